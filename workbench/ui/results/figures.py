@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QGraphicsSceneMouseEvent
 
 from workbench.core.chart import Arcs, Nodes, Pictures
 from workbench.core.drawings import write_drawings
+from workbench.ui.painting import write_at
 from workbench.ui.theme import colours, font
 
 RADIUS, ARC_TEXT_AT = 21, 0.4
 TITLE_WIDTH, TITLE_HEIGHT, GAP, LARGEST_CELL, LINED_FROM = 104, 18, 14, 30, 6
 SMALLEST_RADIUS, LARGEST_RADIUS, BEND, ARROW, GRAPH_TITLE_WIDTH = 17, 29, 0.1, 11, 170
-_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Figure(pg.GraphicsObject):
@@ -36,16 +36,6 @@ class Figure(pg.GraphicsObject):
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         raise NotImplementedError
-
-
-def _write(painter: QPainter, text: str, centre: QPointF, room: float, colour: str, backed: bool = False) -> None:
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room))
-    place = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 6, TITLE_HEIGHT)
-    place.moveCenter(centre)
-    if backed and text:
-        painter.fillRect(place, QColor(colours().surface))
-    painter.setPen(QColor(colour))
-    painter.drawText(place, _CENTRED, text)
 
 
 def _radius(size: float) -> float:
@@ -95,7 +85,7 @@ class ArcFigure(Figure):
                 _draw_arrowhead(painter, line.pointAt(1 - (RADIUS + 2) / line.length()), line.angle())
         painter.setFont(font(13, strong=True))
         for line, text in zip(lines, mark.texts, strict=False):
-            _write(painter, text, line.pointAt(ARC_TEXT_AT), 150, theme.ink, backed=True)
+            write_at(painter, line.pointAt(ARC_TEXT_AT), text, ground=theme.surface, room=150)
 
 
 class NodeFigure(Figure):
@@ -117,15 +107,15 @@ class NodeFigure(Figure):
             painter.setFont(font(13 if radius > (RADIUS if is_graph else 14) else 11, strong=True))
             half = max(radius, min(painter.fontMetrics().horizontalAdvance(text) / 2 + 6, 40))
             painter.drawRoundedRect(QRectF(-half, -radius, 2 * half, 2 * radius).translated(centre), radius, radius)
-            _write(painter, text, centre, 76, theme.ink)
-            painter.setFont(font(12))
+            write_at(painter, centre, text, room=76)
             room = min(
                 2 * (centre.x() - box.left()), 2 * (box.right() - centre.x()), GRAPH_TITLE_WIDTH if is_graph else 130
             )
             # A graph's arcs run through its middle, so its titles stand on the outside.
             side = -1 if is_graph and centre.y() < box.center().y() - 1 else 1
             place = centre + QPointF(0, side * (radius + TITLE_HEIGHT / 2 + 2 * is_graph))
-            _write(painter, title, place, room, theme.ink if is_graph else theme.muted, backed=is_graph)
+            colour, ground = (theme.ink, theme.surface) if is_graph else (theme.muted, "")
+            write_at(painter, place, title, colour, font(12), ground, room)
 
 
 class PictureFigure(Figure):
@@ -158,9 +148,8 @@ class PictureFigure(Figure):
             elif at in mark.paintable:
                 painter.setPen(QPen(QColor(theme.accent), 1, Qt.PenStyle.DashLine))
                 painter.drawRect(place.adjusted(-2, -2, 1, 1))
-            painter.setFont(font(12, strong=at == mark.marked))
             below = QPointF(place.center().x(), place.bottom() + 2 + TITLE_HEIGHT / 2)
-            _write(painter, mark.titles[at], below, room - 4, theme.ink)
+            write_at(painter, below, mark.titles[at], face=font(12, strong=at == mark.marked), room=room - 4)
 
     def _draw_cells(self, painter: QPainter, values: np.ndarray, place: QRectF) -> None:
         theme, (height, width) = colours(), values.shape

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen
 
 from workbench.core.blocks import Hierarchy, Twig
+from workbench.ui.painting import write
 from workbench.ui.results.marks import colour_of
 from workbench.ui.theme import blend, colours, font
 from workbench.ui.widgets import LEFT
@@ -88,7 +89,7 @@ def draw_way(painter: QPainter, twig: Twig, parent: QRectF, box: QRectF) -> None
     pen = QPen(QColor(theme.accent), 2.5) if twig.lit else QPen(blend(theme.surface, theme.muted, 0.6), 1.2)
     painter.strokePath(way, pen)
     place = QRectF(start.x() + BEND + 1, level - 17, box.left() - start.x() - BEND - 5, 16)
-    _write(painter, place, twig.condition, theme.accent if twig.lit else theme.ink, 11)
+    write(painter, place, twig.condition, theme.accent if twig.lit else theme.ink, font(11), LEFT)
 
 
 def draw_box(painter: QPainter, twig: Twig, box: QRectF, is_leaf: bool, is_current: bool) -> None:
@@ -105,8 +106,8 @@ def draw_box(painter: QPainter, twig: Twig, box: QRectF, is_leaf: bool, is_curre
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box.adjusted(-2, -2, 2, 2), 6, 6)
     inside = box.adjusted(INSET, 2, -INSET - KNOB + 2, -6).translated(0, 0 if twig.shares else 2)
-    _write(painter, inside.adjusted(0, 0, 0, -15 if twig.detail else 0), twig.text, theme.ink, 12, strong=True)
-    _write(painter, inside.adjusted(0, 16, 0, 0), twig.detail, theme.muted, 11)
+    write(painter, inside.adjusted(0, 0, 0, -15 if twig.detail else 0), twig.text, theme.ink, font(12, True), LEFT)
+    write(painter, inside.adjusted(0, 16, 0, 0), twig.detail, theme.muted, font(11), LEFT)
     left = inside.left()
     for at, share in enumerate(twig.shares):
         painter.fillRect(QRectF(left, box.bottom() - 6, share * inside.width(), 3.5), colour_of(at))
@@ -121,12 +122,3 @@ def draw_knob(painter: QPainter, knob: QRectF, is_unfolded: bool) -> None:
     painter.setPen(QPen(QColor(theme.muted if is_unfolded else theme.on_accent), 1.4))
     for arm in (QPointF(3, 0), QPointF(0, 3))[: 2 - is_unfolded]:
         painter.drawLine(middle - arm, middle + arm)
-
-
-def _write(painter: QPainter, place: QRectF, text: str, colour: str, pixels: int, strong: bool = False) -> None:
-    painter.setFont(font(pixels, strong))
-    painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(
-        " ".join(text.split()), Qt.TextElideMode.ElideRight, int(place.width()) + 2
-    )
-    painter.drawText(place, LEFT, shown)
