@@ -7,7 +7,9 @@ import datetime
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +17,17 @@ from workbench.core.blanks import PADDING, means_missing
 from workbench.core.errors import Refusal
 from workbench.core.label_lookup import extended, positions_among
 from workbench.core.labels import relabelled, tidy_label
-from workbench.core.numbers import marks
+from workbench.core.numbers import is_written_first, marks
 from workbench.core.numerals import is_identifier, read_numeral, reads_two_ways
 from workbench.core.table import CellValue, Column, Kind
 from workbench.core.words import _, listed, ngettext
+
+_MOST_DECIMALS, _ROWS_SAMPLED = 6, 200
+
+
+class _Units(NamedTuple):
+    usual: str = ""
+    all: tuple[str, ...] = ()
 
 
 def parse_number(text: str) -> float | None:
@@ -31,7 +40,19 @@ def parse_number(text: str) -> float | None:
 
 def cell_text(column: Column, row: int) -> str:
     """What an editor shows. Typing it back changes nothing."""
-    return _written(column.cell(row))
+    return _written(column.cell(row), column.unit)
+
+
+def usual_decimals(column: Column) -> tuple[int, bool]:
+    """How many decimals suit a sample of the numbers as they are written, and whether that rounds any."""
+    sample = column.values[:: len(column) // _ROWS_SAMPLED + 1]
+    sample = sample[np.abs(sample) < 1e15] * (100 if column.unit == "%" else 1)
+    for decimals in range(_MOST_DECIMALS + 1):
+        if np.allclose(sample.round(decimals), sample, rtol=1e-13, atol=0):
+            is_rounded = column.unit != "%" and not np.array_equal(sample.round(decimals), sample)
+            return 2 if decimals == 1 and is_written_first(column.unit) else decimals, is_rounded
+    typical = float(np.median(np.abs(sample[sample != 0])))
+    return min(max(4 - math.floor(math.log10(typical)), 2), 12), True
 
 
 def edit_cells(column: Column, texts: Mapping[int, str]) -> Column:
@@ -46,7 +67,7 @@ def edit_cells(column: Column, texts: Mapping[int, str]) -> Column:
     if column.has_labels:
         return _typed_labels(column, rows, list(texts.values()))
     typed = list(texts.values())
-    parsed, misfits = _parsed(typed, column)
+    parsed, misfits, typed_units = _parsed(typed, column)
     values = column.values.copy()
     values[rows] = parsed
     # A cell's own text stands for its value, even where the text beside it suggests another reading.
@@ -60,14 +81,16 @@ def edit_cells(column: Column, texts: Mapping[int, str]) -> Column:
                 else _("“{column}” holds dates, and “{text}” is not one. Write a date as 2026-01-31.")
             )
             raise Refusal(message.format(column=column.name, text=typed[at].strip()))
-    return replace(column, values=values)
+    return replace(column, values=values, unit=_unit_after(column, rows, typed_units))
 
 
 def filled_with(column: Column, rows: np.ndarray, text: str) -> Column:
     """`column` with one typed text in all of `rows`."""
     if len(rows) == 0:
         return column
-    first = edit_cells(column, {int(rows[0]): text})
+    # The cells that are about to go have no say in the column's unit.
+    emptied = column.with_value(rows[1:], np.nan) if column.kind == "number" else column
+    first = edit_cells(emptied, {int(rows[0]): text})
     return first.with_value(rows, first.values[rows[0]]).pruned()
 
 
@@ -86,11 +109,11 @@ def retyped(column: Column, kind: Kind) -> Column:
     if column.kind == "number":
         from workbench.core.dates import dates_from_numbers
 
-        values = dates_from_numbers(column.values)
+        values, units = dates_from_numbers(column.values), _Units()
         lost = np.isnat(values) & ~column.missing
     else:
         labelled = column if column.has_labels else _as_labels(column)
-        parsed, misfits = _parsed([*labelled.labels, ""], replace(column, kind=kind))
+        parsed, misfits, units = _parsed([*labelled.labels, ""], replace(column, kind=kind))
         misfits[:-1] |= np.fromiter(map(is_identifier, labelled.labels), bool)
         values, lost = parsed[labelled.values], misfits[labelled.values]
     if lost.any():
@@ -101,10 +124,13 @@ def retyped(column: Column, kind: Kind) -> Column:
         )
         row = int(lost.argmax())
         raise Refusal(message.format(column=column.name, text=cell_text(column, row), row=row + 1))
-    return replace(column, kind=kind, values=values, labels=(), ordered=False)
+    return replace(column, kind=kind, values=values, labels=(), ordered=False, unit=units.usual)
 
 
-def _written(value: CellValue) -> str:
+def _written(value: CellValue, unit: str) -> str:
+    """Of the units, only % changes what the digits mean."""
+    if isinstance(value, float) and unit == "%" and math.isfinite(value):
+        return f"{Decimal(repr(value)).scaleb(2).normalize():f}%".replace(".", marks().decimal)
     if isinstance(value, float):
         is_whole = value.is_integer() and abs(value) < 2**53
         return f"{value:.0f}" if is_whole else repr(value).replace(".", marks().decimal)
@@ -113,21 +139,34 @@ def _written(value: CellValue) -> str:
     return "" if value is None else str(value)
 
 
-def _parsed(cells: Sequence[str], column: Column) -> tuple[np.ndarray, np.ndarray]:
-    """`cells` as values of the column's kind, and which of them do not fit."""
+def _parsed(cells: Sequence[str], column: Column) -> tuple[np.ndarray, np.ndarray, _Units]:
+    """`cells` as values of the column's kind, which of them do not fit, and the units that they carry."""
     from workbench.core.dates import Dates
     from workbench.core.quantities import Quantities
     from workbench.core.texts import Texts
 
-    texts = Texts.of(cells).trimmed()
+    texts, units = Texts.of(cells).trimmed(), _Units()
     if column.kind == "number":
-        values = Quantities(texts, marks().decimal, measures=False).values()
+        numbers = Quantities(texts, marks().decimal, column.unit)
+        values, units = numbers.values(), _Units(numbers.unit, tuple(filter(None, numbers.units)))
     elif doubtful := (dates := Dates(texts)).two_way_cell():
         message = _("“{text}” in “{column}” could have its day or its month first. Write a date as 2026-01-31.")
         raise Refusal(message.format(text=doubtful, column=column.name))
     else:
         values = dates.values()
-    return values, np.isnan(values) & ~texts.shapes.where(set(filter(means_missing, texts.shapes.counts)))
+    return values, np.isnan(values) & ~texts.shapes.where(set(filter(means_missing, texts.shapes.counts))), units
+
+
+def _unit_after(column: Column, rows: np.ndarray, typed: _Units) -> str:
+    """The first numbers in a column give it their unit. Shares among amounts leave it with none."""
+    if not (others := [unit for unit in typed.all if unit != column.unit]):
+        return column.unit
+    if np.delete(column.missing, rows).all():
+        return typed.usual
+    if column.unit not in ("", "%") and (rivals := [unit for unit in others if unit != "%"]):
+        message = _("“{column}” is in {unit}, so it cannot take an amount in {other}.")
+        raise Refusal(message.format(column=column.name, unit=column.unit, other=rivals[0]))
+    return ""
 
 
 def _may_be_misread(column: Column, rows: np.ndarray, parsed: np.ndarray) -> np.ndarray:
@@ -161,5 +200,5 @@ def with_labels(column: Column, rows: np.ndarray, codes: np.ndarray, labels: Seq
 def _as_labels(column: Column) -> Column:
     values, codes = np.unique(column.values, return_inverse=True)
     distinct = replace(column, values=values)
-    codes, labels = relabelled(codes, [_written(cell) for cell in distinct.cells()])
+    codes, labels = relabelled(codes, [_written(cell, column.unit) for cell in distinct.cells()])
     return replace(column, kind="text", values=codes, labels=labels)

@@ -110,7 +110,7 @@ def _refreshed(table: Table, column: Column, formula: Formula) -> Column:
         fresh = computed(table, formula, column.name)
     except Refusal as refusal:
         fresh = replace(Column.blank(column.name, len(table)), fault=str(refusal))
-    return replace(fresh, id=column.id, role=column.role, formula=formula)
+    return replace(fresh, id=column.id, role=column.role, formula=formula, unit=column.unit)
 
 
 def _names(table: Table) -> dict[str, str]:

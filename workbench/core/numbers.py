@@ -1,10 +1,11 @@
 """Numbers written for people, with the decimal and thousands marks of their locale."""
 
 import math
+from decimal import Decimal
 from typing import NamedTuple
 
 MISSING = "–"
-_UNITS_WRITTEN_FIRST = frozenset("$€£¥₹₩₽₺₪")
+_UNITS_WRITTEN_FIRST = frozenset([*"$€£¥₹₩₽₺₪", "US$", "AU$", "CA$", "NZ$", "HK$", "A$", "C$", "R$", "S$"])
 
 
 class Marks(NamedTuple):
@@ -34,13 +35,13 @@ def format_number(value: float, unit: str = "", digits: int = 4) -> str:
         decimals = max(0, digits - 1 - math.floor(math.log10(size))) if size else 0
         text = f"{size:,.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if decimals else text
-        if unit in _UNITS_WRITTEN_FIRST and len(text.partition(".")[2]) == 1:
+        if is_written_first(unit) and len(text.partition(".")[2]) == 1:
             text = f"{size:,.2f}"
     else:
         text = f"{size:.{digits}g}".replace("inf", "∞")
     text = _localised(text)
     if unit:
-        text = unit + text if unit in _UNITS_WRITTEN_FIRST else f"{text} {unit}"
+        text = unit + text if is_written_first(unit) else f"{text} {unit}"
     return "−" + text if value < 0 else text
 
 
@@ -53,13 +54,25 @@ def format_percent(share: float, digits: int = 3) -> str:
     return format_number(share * 100, digits=digits) + "%"
 
 
-def format_exact(value: float) -> str:
-    """The digits that a spreadsheet would show in a cell, with no thousands marks."""
-    return (
-        ""
-        if math.isnan(value)
-        else _localised(f"{value:.0f}" if abs(value) < 2**53 and value % 1 == 0 else f"{value:.15g}")
-    )
+def format_exact(value: float, unit: str = "") -> str:
+    """The digits that a spreadsheet would show in a cell. `unit` is a column's, so "%" is for a share."""
+    if math.isnan(value):
+        return ""
+    value *= 100 if unit == "%" else 1
+    return with_unit(f"{value:.0f}" if abs(value) < 2**53 and value % 1 == 0 else f"{value:.15g}", unit)
+
+
+def with_unit(digits: str, unit: str) -> str:
+    """`digits`, as Python writes them, in the user's marks. Only amounts with a unit get thousands marks."""
+    if unit in ("", "%"):
+        return _localised(digits) + unit
+    sign, size = "-" * digits.startswith("-"), digits.removeprefix("-")
+    size = _localised(f"{Decimal(size):,}" if size.replace(".", "").isdigit() else size)
+    return sign + (unit + size if is_written_first(unit) else f"{size} {unit}")
+
+
+def is_written_first(unit: str) -> bool:
+    return unit in _UNITS_WRITTEN_FIRST
 
 
 def _localised(text: str) -> str:

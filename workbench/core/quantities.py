@@ -11,12 +11,18 @@ from workbench.core.texts import Texts, digit_places
 class Quantities:
     """`texts` as numbers. Cells that prove a decimal mark settle those that read two ways; else `usual` does.
 
-    With `measures`, a unit such as kg is accepted if most of the cells carry it. `stored` has the values of cells
-    that need no reading, and NaN for the rest. Where cells prove both marks, `insist` lets `usual` settle it.
+    A unit such as kg is accepted if it is the `measure`, or without one if most of the cells carry it. `stored` has
+    the values of cells that need no reading, and NaN for the rest. Where cells prove both marks, `insist` lets `usual`
+    settle it.
     """
 
     def __init__(
-        self, texts: Texts, usual: str, measures: bool = True, stored: np.ndarray | None = None, insist: bool = False
+        self,
+        texts: Texts,
+        usual: str,
+        measure: str | None = None,
+        stored: np.ndarray | None = None,
+        insist: bool = False,
     ) -> None:
         known = np.zeros(0, int) if stored is None else np.flatnonzero(~np.isnan(stored))
         self.texts = texts = texts.emptied(known)
@@ -30,7 +36,7 @@ class Quantities:
         if insist and usual in self.marks_shown:
             self.decimal = usual
         self._numerals = {shape: numeral for shape in counts if (numeral := read_numeral(shape, self.decimal))}
-        self.measure = self._shared_measure() if measures else ""
+        self.measure = self._shared_measure() if measure is None else measure
         self._numerals = {
             shape: numeral
             for shape, numeral in self._numerals.items()
@@ -42,6 +48,16 @@ class Quantities:
     @property
     def currencies(self) -> list[str]:
         return [unit for unit in self.units if unit not in ("", "%", self.measure)]
+
+    @property
+    def unit(self) -> str:
+        """The only one, if most of the numbers carry it. 5% and 5 are different amounts, so all but 0 must carry %."""
+        if len(units := [unit for unit in self.units if unit]) != 1:
+            return ""
+        counts = self.texts.shapes.counts
+        carried = sum(counts[shape] for shape, numeral in self._numerals.items() if numeral.unit)
+        zeros = sum(counts[shape] for shape in self._numerals.keys() & {"0"})
+        return units[0] if self.count - carried - zeros < (1 if units == ["%"] else carried) else ""
 
     def two_way_cell(self) -> str | None:
         """A cell such as 1,500 that the others do not settle."""

@@ -45,6 +45,7 @@ class Column:
     `made_from` has the ids of all the columns that its values were worked out from, however indirectly.
     If it `is_filled`, some of its cells are typical values that stand in for missing ones.
     Its `making` is how a step or a formula worked it out, which a model repeats on new rows.
+    The `unit` of numbers is the sign or word that they are written with. With "%" they are shares: 0.125 is 12.5%.
     """
 
     name: str
@@ -59,11 +60,14 @@ class Column:
     made_from: tuple[str, ...] = ()
     is_filled: bool = False
     making: Making | None = None
+    unit: str = ""
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
         if not self.id:
             object.__setattr__(self, "id", self.name)
+        if self.kind != "number":
+            object.__setattr__(self, "unit", "")
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Any] | np.ndarray) -> Column:
@@ -106,7 +110,7 @@ class Column:
     @cached_property
     def fingerprint(self) -> str:
         about = self.id, self.name, self.kind, self.role, self.ordered, self.fault, self.made_from, self.is_filled
-        return fingerprint(*about, self.values, self.labels)
+        return fingerprint(*about, self.unit, self.values, self.labels)
 
     @property
     def lineage(self) -> tuple[str, ...]:

@@ -84,9 +84,6 @@ def number_notes(subject: str, numbers: Quantities, habits: Habits) -> list[str]
         notes.append(note.format(subject=subject, text=cell, value=format_exact(float(numeral.plain))))
     if len(numbers.marks_shown) > 1:
         notes.append(_("Both decimal points and decimal commas were read in {subject}.").format(subject=subject))
-    if numbers.measure:
-        note = _("In {subject}, the unit “{unit}” was left out of the numbers.")
-        notes.append(note.format(subject=subject, unit=numbers.measure))
     return notes
 
 
@@ -145,7 +142,7 @@ def _numbers(name: str, numbers: Quantities, habits: Habits, choice: ColumnChoic
         note = _("The cells of “{column}” prove that its decimal mark is “{mark}”, so that was used.")
         notes.append(note.format(column=name, mark=numbers.decimal))
     return Reading(
-        Column(name, "number", values),
+        Column(name, "number", values, unit=numbers.unit),
         notes,
         decimal=numbers.decimal,
         is_proven=bool(numbers.marks_shown),

@@ -39,6 +39,7 @@ class _Described(msgspec.Struct, omit_defaults=True):
     kind: Kind
     role: Role = "input"
     order: tuple[str, ...] = ()
+    unit: str = ""
 
 
 class Description(msgspec.Struct):
@@ -48,7 +49,7 @@ class Description(msgspec.Struct):
 
     @classmethod
     def of(cls, table: Table, separator: str = "") -> "Description":
-        columns = [_Described(c.name, c.kind, c.role, c.labels if c.ordered else ()) for c in table.columns]
+        columns = [_Described(c.name, c.kind, c.role, c.labels if c.ordered else (), c.unit) for c in table.columns]
         return cls(columns, _digest(table.columns), separator)
 
     def applied_to(self, columns: Sequence[Column]) -> Table | None:
@@ -63,7 +64,7 @@ class Description(msgspec.Struct):
         is_alike = all(c.kind == d.kind or (c.has_labels and d.kind in ("category", "text")) for c, d in pairs)
         if not is_alike or _digest([column for column, _described in pairs]) != self.digest:
             return None
-        dressed = [(replace(c, name=d.name, id="", kind=d.kind, role=d.role), d.order) for c, d in pairs]
+        dressed = [(replace(c, name=d.name, id="", kind=d.kind, role=d.role, unit=d.unit), d.order) for c, d in pairs]
         return Table(with_order(column, order) if order else column for column, order in dressed)
 
     def properties(self) -> dict[str, str]:

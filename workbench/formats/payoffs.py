@@ -159,6 +159,10 @@ def _numbers(cells: list[_Source], habits: Habits, notes: list[str]) -> np.ndarr
             _("The payoffs mix {units}. Give them all in one currency.").format(units=listed(numbers.currencies))
         )
     notes += number_notes(_("the payoff table"), numbers, habits)
+    if numbers.measure:
+        notes.append(
+            _("In the payoff table, the unit “{unit}” was left out of the numbers.").format(unit=numbers.measure)
+        )
     values = numbers.values().tolist()
     return np.array([value if isinstance(cell, str) else cell for cell, value in zip(cells, values, strict=True)])
 

@@ -8,8 +8,9 @@ from typing import Any, BinaryIO
 import numpy as np
 import xlsxwriter
 
+from workbench.core.cells import usual_decimals
 from workbench.core.errors import Refusal
-from workbench.core.numbers import format_number
+from workbench.core.numbers import format_number, is_written_first
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _
@@ -58,7 +59,7 @@ def add_sheet(book: Any, name: str, table: Table, percentages: Collection[int] =
     for at, column in enumerate(table.columns):
         cell_writer(book, sheet, bold)(0, at, column.name)
         widest = max(map(len, (column.name, *column.labels[:200])))
-        sheet.set_column(at, at, min(max(widest + 2, 19 if column.kind == "date" else 11), 50))
+        sheet.set_column(at, at, min(max(widest + 2, 19 if column.kind == "date" or column.unit else 11), 50))
     writers = [cell_writer(book, sheet, _look(book, c, at in percentages)) for at, c in enumerate(table.columns)]
     step = max(1, _CELLS_AT_A_TIME // max(len(writers), 1))
     for start in range(0, len(table), step):
@@ -84,10 +85,19 @@ def _check_fit(table: Table) -> None:
 
 
 def _look(book: Any, column: Column, is_share: bool) -> Any:
+    if column.unit:
+        return book.add_format({"num_format": _number_format(column)})
     if column.kind != "date":
         return book.add_format({"num_format": "0.0%"}) if is_share else None
     has_times = (~column.missing & (column.values.astype("datetime64[D]") != column.values)).any()
     return book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss" if has_times else "yyyy-mm-dd"})
+
+
+def _number_format(column: Column) -> str:
+    fraction, unit = ("." + "0" * usual_decimals(column)[0]).rstrip("."), column.unit.replace('"', '"\\""')
+    if unit == "%":
+        return f"0{fraction}%"
+    return f'"{unit}"#,##0{fraction}' if is_written_first(unit) else f'#,##0{fraction} "{unit}"'
 
 
 def cell_writer(book: Any, sheet: Any, look: Any) -> Callable[[int, int, Any], object]:

@@ -132,7 +132,8 @@ def _typed_into(column: Column, cells: Mapping[int, Typed]) -> Column:
     read = read_column("", Texts.of(list(texts.values())).trimmed(), Habits(marks().decimal), ColumnChoice()).column
 
     def typed_as(kind: Kind) -> Column:
-        return edit_cells(replace(column, kind=kind, values=Column.blank("", len(column), kind).values), texts)
+        blank = Column.blank("", len(column), kind).values
+        return edit_cells(replace(column, kind=kind, values=blank, unit=read.unit or column.unit), texts)
 
     if read.kind == "date":
         return typed_as("date")

@@ -103,7 +103,7 @@ def _dressed(fresh: Column, old: Column, notes: list[str]) -> Column:
             note = _("“{column}” has new labels, which were put last in its order: {labels}.")
             notes.append(note.format(column=old.name, labels=listed(new)))
         fresh = with_order(fresh, [*old.labels, *new])
-    return changed(fresh, name=old.name, role=old.role)
+    return changed(fresh, name=old.name, role=old.role, unit=fresh.unit or old.unit)
 
 
 def _differs(before: Column, after: Column, rows: np.ndarray) -> np.ndarray:

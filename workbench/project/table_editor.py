@@ -14,6 +14,7 @@ from workbench.core.column_formulas import parse_formula, recomputed
 from workbench.core.errors import Refusal
 from workbench.core.identity import new_id
 from workbench.core.labels import tidy_label
+from workbench.core.numerals import read_numeral
 from workbench.core.ordering import sort_order, with_order
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Kind, Role, Table
@@ -98,6 +99,16 @@ class TableEditor(Editor):
         if role in ("target", "name") and (earlier := old.with_role(role)) is not None:
             old = old.with_column(changed(earlier, role="input" if role == "target" else "ignored"))
         self._put_table(table, _("change a column’s role"), old.with_column(changed(old[column], role=role)))
+
+    def set_unit(self, table: str, column: str, unit: str) -> None:
+        """Has numbers written with a sign or a word, such as € or kg. With "%", 0.125 shows as 12.5%."""
+        old, unit = self._own(table)[column], checked_text(unit).strip(PADDING)
+        if old.kind != "number":
+            raise Refusal(_("“{name}” does not hold numbers, so it has no unit.").format(name=old.name))
+        if unit and getattr(read_numeral(f"1 {unit}", "."), "unit", "") != unit:
+            raise Refusal(_("A unit is a currency, % or one short word, such as kg."))
+        if old.unit != unit:
+            self._set_column(table, _("change a column’s unit"), changed(old, unit=unit))
 
     def set_formula(self, table: str, column: str, formula: str | None) -> None:
         """None keeps the present values, as plain cells."""

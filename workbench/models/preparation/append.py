@@ -11,7 +11,7 @@ from workbench.core.settings import Setting
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
 from workbench.models.parts import marked_as_test, unmarked, with_parts
-from workbench.models.preparation.stacking import kinds_clash, stacked
+from workbench.models.preparation.stacking import kinds_clash, stacked, units_clash
 from workbench.models.preparation.steps import Data, as_added, check_size, naming, prepared
 
 
@@ -32,7 +32,7 @@ def append(
     spare = {column.name: column for column in unmarked(other).columns}
     folded = {name.casefold(): name for name in spare if name not in table.names}
     check_size(len(table) + len(other), len({name.casefold() for name in (*table.names, *other.names)}))
-    columns, lone, mixed, unordered = [], [], [], []
+    columns, lone, mixed, unlike, unordered = [], [], [], [], []
     for top in unmarked(table).columns:
         report_progress()
         name = top.name if top.name in spare else folded.get(top.name.casefold(), "")
@@ -41,12 +41,14 @@ def append(
             lone.append(top.name)
         columns.append(stacked(top, bottom))
         mixed += [top.name] * kinds_clash(top, bottom)
+        unlike += [top.name] * units_clash(top, bottom)
         unordered += [top.name] * (top.ordered and not columns[-1].ordered)
     rows = np.r_[np.full(len(table), -1), : len(other)]
     columns += [as_added(column, table).take_or_gap(rows) for column in spare.values()]
     warnings = {
         _("Only one of the tables has {names}, so the other’s cells are missing."): [*lone, *spare],
         _("The tables differ in the kind of {names}, which became labels."): mixed,
+        _("The tables differ in the unit of {names}. The numbers were taken as they stand."): unlike,
         _("The other table has new labels for {names}, so their order is lost."): unordered,
     }
     verdict = _("Added {added}, making {all}.")

@@ -52,7 +52,7 @@ def scale(
         flat += [column.name] * (spread == 0)
         with np.errstate(over="ignore"):
             values = (column.values - centre) / (spread or 1)
-        scaled = replace(column, name=_NAMES[how].format(name=column.name), values=values)
+        scaled = replace(column, name=_NAMES[how].format(name=column.name), values=values, unit="")
         changes[column.id] = [scaled.made_by(Scaled(float(centre), float(spread or 1)), column)]
     warning = _("{names} could only be shifted, for lack of spread.").format(names=quoted(flat))
     verdict = _("Scaled {columns}.").format(columns=count_of("column", len(changes)))

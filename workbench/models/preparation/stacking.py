@@ -14,6 +14,10 @@ def kinds_clash(top: Column, bottom: Column) -> bool:
     return not (is_alike or top.missing.all() or bottom.missing.all())
 
 
+def units_clash(top: Column, bottom: Column) -> bool:
+    return len({top.unit, bottom.unit} - {""}) > 1
+
+
 def stacked(top: Column, bottom: Column) -> Column:
     """It has the name and role of `top`. Columns of different kinds become labels, unless one is empty."""
     if top.kind != bottom.kind and not (top.has_labels and bottom.has_labels):
@@ -25,7 +29,8 @@ def stacked(top: Column, bottom: Column) -> Column:
             top, bottom = (one if one.has_labels else retyped(one, "text") for one in (top, bottom))
     top = replace(top, made_from=tuple(dict.fromkeys(top.made_from + bottom.made_from)))
     if not top.has_labels:
-        return replace(top, values=np.concatenate([top.values, bottom.values]))
+        unit = "" if units_clash(top, bottom) else top.unit or bottom.unit
+        return replace(top, values=np.concatenate([top.values, bottom.values]), unit=unit)
     *codes, labels = shared_labels(Words(top.values, top.labels), Words(bottom.values, bottom.labels))
     is_in_order = top.ordered and len(labels) == len(top.labels)
     return replace(top, values=np.concatenate(codes), labels=labels, ordered=is_in_order)

@@ -44,6 +44,10 @@ class GridModel(QAbstractTableModel):
     def copied(self, row: int, column: int) -> str:
         return self.source(row, column)
 
+    def typed_ending(self, column: int) -> str:
+        """What stands after the cursor when a number is begun, as % does in a column of shares."""
+        return ""
+
     def heading(self, column: int) -> str:
         raise NotImplementedError
 

@@ -95,11 +95,15 @@ class Grid(QTableView):
         elif event.key() in (Key.Key_Return, Key.Key_Enter):
             self._move(event.key())
         else:
+            begins_number = not self.entry.editor and event.text() in list("0123456789+-.,")
             self.entry.opens_by_typing = bool(event.text())
             super().keyPressEvent(event)
             self.entry.opens_by_typing = False
             if event.key() == Key.Key_F2 and self.entry.editor:
                 self.entry.editor.end(False)
+            elif begins_number and self.entry.editor:
+                self.entry.editor.insert(ending := self.cells.typed_ending(self.currentIndex().column()))
+                self.entry.editor.cursorBackward(False, len(ending))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.offer_menu(event.globalPos())

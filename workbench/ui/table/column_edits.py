@@ -23,6 +23,7 @@ _ROLES: dict[Role, str] = {
     "name": _("Name: tells the rows apart"),
     "ignored": _("Ignored: left out of analyses"),
 }
+_USUAL_UNITS = ("", "%", "$", "€", "£", "¥")
 
 
 class ColumnEdits:
@@ -50,6 +51,12 @@ class ColumnEdits:
         elif column.kind == "category":
             order = partial(self._view.grid.attempt, partial(self._order, column))
             own.append((ticked_if(column.ordered, _("Order of categories…")), order))
+        if column.kind == "number":
+            units: list[MenuEntry] = [
+                (ticked_if(unit == column.unit, unit or _("None")), for_each(Document.set_unit, unit))
+                for unit in dict.fromkeys((*_USUAL_UNITS, column.unit))
+            ]
+            own.append((_("Unit"), [*units, (_("Another…"), partial(self._ask_unit, column, chosen))]))
         is_sorted = self._view.arranged.sort and self._view.arranged.sort[0] == column.id
         keep_order: list[MenuEntry] = [(_("Keep the rows in this order"), self._keep_order)] if is_sorted else []
         delete = ngettext("Delete the column", "Delete {count} columns", len(chosen)).format(count=len(chosen))
@@ -97,6 +104,10 @@ class ColumnEdits:
 
         FormulaDialog(self._view.session, self._view.table, old, apply).open()
 
+    def _ask_unit(self, column: Column, chosen: list[str]) -> None:
+        if (unit := ask_text(self._view, _("Another unit, such as CHF or kg"), column.unit)) is not None:
+            self._view.edits.attempt(partial(self._change_each, Document.set_unit, chosen, unit))
+
     def _order(self, column: Column) -> None:
         def apply(levels: list[str] | None) -> None:
             self._view.edits.make(lambda document: document.set_order(self._id, column.name, levels))
@@ -114,7 +125,7 @@ class ColumnEdits:
 
     def _change_each(self, edit: Callable[..., object], names: list[str], value: str, document: Document) -> None:
         with document.as_one(ngettext("change a column", "change columns", len(names))):
-            for name in names[:1] if value in ("target", "name") else names:
+            for name in names[:1] if edit is Document.set_role and value in ("target", "name") else names:
                 edit(document, self._id, name, value)
 
     def _do(self, edit: Callable[..., object], *arguments: object) -> bool:

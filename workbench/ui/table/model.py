@@ -7,14 +7,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from workbench.core.cells import cell_text
-from workbench.core.numbers import MISSING, format_exact, marks
+from workbench.core.cells import cell_text, usual_decimals
+from workbench.core.numbers import MISSING, format_exact, with_unit
 from workbench.core.table import KINDS, ROLES, Column, Table
 from workbench.ui.grid.model import GridModel, Role
 from workbench.ui.theme import colours
 from workbench.ui.widgets import RIGHT
-
-MOST_DECIMALS, _ROWS_SAMPLED = 6, 200
 
 
 class TableModel(GridModel):
@@ -59,6 +57,9 @@ class TableModel(GridModel):
     def source(self, row: int, column: int) -> str:
         return cell_text(self.table.columns[column], self.table_row(row)) if row < self.count else ""
 
+    def typed_ending(self, column: int) -> str:
+        return "%" * (self.table.columns[column].unit == "%")
+
     def heading(self, column: int) -> str:
         return " ".join(self.table.names[column].split())
 
@@ -88,18 +89,10 @@ class TableModel(GridModel):
     def _aligned(self, value: float, column: Column) -> str:
         """With the column's usual decimals. Only a column of endless fractions is rounded."""
         if column not in self._decimals:
-            self._decimals[column] = _usual_decimals(column.values[:: len(column) // _ROWS_SAMPLED + 1])
+            self._decimals[column] = usual_decimals(column)
         decimals, is_rounded = self._decimals[column]
-        text = f"{value:.{decimals}f}"
-        if abs(value) < 1e15 and (float(text) == value or (is_rounded and abs(value) >= 10.0 ** (1 - decimals))):
-            return text.replace(".", marks().decimal)
-        return format_exact(float(f"{value:.4g}") if is_rounded else value)
-
-
-def _usual_decimals(sample: np.ndarray) -> tuple[int, bool]:
-    sample = sample[np.abs(sample) < 1e15]
-    for decimals in range(MOST_DECIMALS + 1):
-        if np.allclose(sample.round(decimals), sample, rtol=1e-13, atol=0):
-            return decimals, not np.array_equal(sample.round(decimals), sample)
-    typical = float(np.median(np.abs(sample[sample != 0])))
-    return min(max(4 - math.floor(math.log10(typical)), 2), 12), True
+        shown = float(f"{value * 100:.15g}") if column.unit == "%" else value
+        text = f"{shown:.{decimals}f}"
+        if abs(shown) < 1e15 and (float(text) == shown or (is_rounded and abs(shown) >= 10.0 ** (1 - decimals))):
+            return with_unit(text, column.unit)
+        return format_exact(float(f"{value:.4g}") if is_rounded else value, column.unit)

@@ -1,0 +1,91 @@
+"""A column keeps the sign that its numbers were written with."""
+
+import zipfile
+
+import pytest
+
+import workbench as wb
+from workbench.core.cells import cell_text
+
+TEXT = 'Shop,Margin,Sales,Weight\nA,12.5%,"$1,200",3 kg\nB,7%,$80.50,4 kg\nA,0,($15),5 kg\n'
+
+
+def units(table):
+    return [column.unit for column in table.columns]
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "T.csv").write_text(TEXT)
+    project = wb.Document()
+    project.import_table(tmp_path / "T.csv", "T")
+    return project
+
+
+@pytest.mark.parametrize(
+    ("cells", "unit"),
+    [("5%|6%|", "%"), ("5%|6%|7", ""), ("$5|$6|7", "$"), ("$5|6|7", ""), ("$5|6%|$7", ""), ("5 €|6 €|7 €", "€")],
+)
+def test_a_column_has_the_unit_that_its_cells_agree_on(tmp_path, cells, unit):
+    (tmp_path / "t.csv").write_text("Name,Figure\n" + "".join(f"x,{cell}\n" for cell in cells.split("|")))
+    assert wb.read_table(tmp_path / "t.csv")["Figure"].unit == unit
+
+
+def test_units_outlive_saving(project, tmp_path):
+    project.save(tmp_path / "p.dwb")
+    table = wb.open_project(tmp_path / "p.dwb")["T"].content
+    assert units(table) == ["", "%", "$", "kg"]
+    assert table["Margin"].cells() == [0.125, 0.07, 0]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_units_outlive_an_export(project, tmp_path, suffix):
+    wb.write_table(project["T"].content, tmp_path / f"out.{suffix}")
+    assert units(wb.read_table(tmp_path / f"out.{suffix}")) == ["", "%", "$", "kg"]
+
+
+def test_a_workbook_gets_number_formats(project, tmp_path):
+    wb.write_table(project["T"].content, tmp_path / "out.xlsx")
+    styles = zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/styles.xml").decode().replace("&quot;", "'")
+    assert all(f'formatCode="{code}"' in styles for code in ("0.0%", "'$'#,##0.00", "#,##0 'kg'"))
+
+
+def test_typing_a_share_back_changes_nothing(project):
+    project.set_cells("T", {(0, "Margin"): 1 / 3})
+    before = project["T"].content["Margin"]
+    assert cell_text(before, 1) == "7%"
+    project.set_cells("T", {(row, "Margin"): cell_text(before, row) for row in range(3)})
+    assert project["T"].content["Margin"].fingerprint == before.fingerprint
+
+
+def test_typed_cells_give_an_empty_column_its_unit(project):
+    project.paste("T", 0, project.insert_column("T"), [["€5", "2 km"], ["€6", "3 km"]])
+    project.set_cells("T", {(2, "Column 5"): "7", (2, "Column 6"): "9 km"})
+    assert units(project["T"].content)[4:] == ["€", "km"]
+    project.fill("T", range(3), "Column 5", "5%")
+    assert project["T"].content["Column 5"].unit == "%"
+
+
+def test_another_currency_is_refused_and_a_share_takes_the_unit_away(project):
+    with pytest.raises(wb.Refusal, match="cannot take an amount in €"):
+        project.set_cells("T", {(0, "Sales"): "€5"})
+    project.set_cells("T", {(0, "Sales"): "5%"})
+    assert project["T"].content["Sales"].unit == ""
+
+
+def test_a_chosen_unit_outlives_a_recalculation_and_a_reload(project):
+    project.set_unit("T", project.insert_column("T", "Profit", formula="Sales * Margin"), "$")
+    project.reload("T")
+    assert project["T"].content["Profit"].unit == "$"
+    with pytest.raises(wb.Refusal, match="one short word"):
+        project.set_unit("T", "Profit", "12 monkeys")
+
+
+def test_steps_keep_a_unit_only_while_it_is_true(project):
+    table = project["T"].content
+    assert units(wb.sort_rows(table, by="Sales").table) == ["", "%", "$", "kg"]
+    assert units(wb.scale(table).table) == units(wb.discretize(table).table) == [""] * 4
+    project.set_unit("T", "Sales", "€")
+    appended = wb.append(table, other=project["T"].content)
+    assert units(appended.table) == ["", "%", "", "kg"]
+    assert "differ in the unit of “Sales”" in appended.warnings[0]
