@@ -16,10 +16,6 @@ def main() -> int:
         from loky.backend.popen_loky_win32 import main as serve
 
         serve(*map(int, arguments[1:]))
-    elif arguments == ["--compile"]:
-        from workbench.models.registry import load_kernels
-
-        load_kernels()
     else:
         multiprocessing.freeze_support()
         from workbench.cli import main as run

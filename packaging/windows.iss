@@ -20,4 +20,4 @@ Root: HKA; Subkey: "Software\Classes\DecisionWorkbench"; ValueType: string; Valu
 Root: HKA; Subkey: "Software\Classes\DecisionWorkbench\shell\open\command"; ValueType: string; ValueData: """{app}\workbench.exe"" ""%1"""
 
 [Run]
-Filename: "{app}\workbench.exe"; Parameters: "--compile"; StatusMsg: "Compiling for this computer's processor..."; Flags: runhidden
+Filename: "{app}\workbench.exe"; Parameters: "compile"; StatusMsg: "Compiling for this computer's processor..."; Flags: runhidden

@@ -94,6 +94,7 @@ def test_refusals_exit_with_two_and_name_the_cause(command, arguments, words):
             "from workbench.cli import main; main(['run', 'criteria', 'example:warehouse'])",
             {"PySide6", "pandas", "numba", "workbench.models.discovery.groups.kmeans"},
         ),
+        ("from workbench.cli import main; main(['run', 'infer', 'example:robbery'])", {"PySide6", "pandas", "numba"}),
     ],
 )
 def test_starting_imports_only_what_it_needs(code, unwanted):

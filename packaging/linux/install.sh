@@ -13,4 +13,4 @@ mkdir -p "$share/applications"
 update-mime-database "$share/mime"
 update-desktop-database "$share/applications"
 echo "Compiling for this computer's processor. It takes a few minutes, once."
-"$program" --compile
+"$program" compile

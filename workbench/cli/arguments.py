@@ -63,6 +63,7 @@ def main_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("decision-workbench"))
     commands = parser.add_subparsers(dest="command", required=True, prog="workbench")
     _add_output(commands.add_parser("methods", help=_("List the methods.")))
+    _add_output(commands.add_parser("compile", help=_("Compile every method now, so that no first use waits.")))
     show = commands.add_parser("show", help=_("Show what a table, network or project holds."))
     show.add_argument("input", metavar="INPUT", help=_INPUT_HELP)
     _add_output(show)

@@ -10,16 +10,21 @@ from contextlib import suppress
 from typing import Any
 
 from workbench.cli.arguments import READING, flag_of, main_parser, method_parser
+from workbench.core.compiling import interpret_small_work
 from workbench.core.errors import Refusal
 from workbench.core.export import to_json
 from workbench.core.numbers import Marks, use_marks
 from workbench.core.result import Result
 from workbench.core.words import _
-from workbench.models.registry import find_method
+from workbench.models.registry import find_method, load_kernels
+
+# About what loading numba costs.
+INTERPRETED_SECONDS = 0.3
 
 
 def run_command(arguments: list[str]) -> int:
     _adopt_locale()
+    interpret_small_work(INTERPRETED_SECONDS)
     try:
         if arguments[0] == "present":
             return _present(arguments)
@@ -65,6 +70,7 @@ def _result(arguments: list[str]) -> tuple[Result, dict[str, Any]]:
 
     commands: dict[str, Callable[[], Result]] = {
         "methods": list_methods,
+        "compile": _compile,
         "show": lambda: show(options["input"], options["all"], reading),
         "convert": lambda: convert(options["input"], options["out"], reading, typed["decimal_comma"]),
         "decide": lambda: decide(options["input"], typed["choice"], typed["reasons"]),
@@ -72,6 +78,11 @@ def _result(arguments: list[str]) -> tuple[Result, dict[str, Any]]:
         "reload": lambda: reload(options["input"], typed["file"], typed["sheet"], typed["force"]),
     }
     return commands[options["command"]](), options
+
+
+def _compile() -> Result:
+    load_kernels()
+    return Result(_("Every method is compiled for this computer."))
 
 
 def _written(result: Result, options: dict[str, Any]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import models
+from workbench.core.compiling import Kernel
 from workbench.core.method import Method
 from workbench.core.words import _, find_name
 
@@ -30,12 +31,13 @@ def import_methods() -> None:
 
 
 def load_kernels() -> None:
-    """Kernels declare their signatures, so importing them compiles them or reads them from numba's cache."""
+    """Reads every kernel from numba's cache, and compiles those that are not there."""
     # In this order those of inference come first, which a click on a network is waiting for.
-    for module in sorted(
-        module for name, modules in _modules().items() if name.endswith(KERNELS) for module in modules
-    ):
-        importlib.import_module(module)
+    modules = sorted(module for name, modules in _modules().items() if name.endswith(KERNELS) for module in modules)
+    for module in modules:
+        for value in vars(importlib.import_module(module)).values():
+            if isinstance(value, Kernel) and value.signatures:
+                value.compiled()
 
 
 @cache

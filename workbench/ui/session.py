@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 # Most runs end within this, so their views go from one result to the next without showing a stale one between.
 QUICK_SECONDS = 0.02
+# Enough to click through a small network while the kernels are first compiled.
+INTERPRETED_SECONDS = 5
 
 
 class Session(QObject):
@@ -171,10 +173,8 @@ class Session(QObject):
         return Worker()
 
     def _finish_loading(self, _nothing: None) -> None:
-        from workbench.models.registry import load_kernels
-
         self.loaded.emit()
-        self.background.start("", load_kernels)
+        self.background.start("", import_module("workbench.project.warming").warm_kernels)
 
     def _start_jobs(self) -> list[Task[Outcome]]:
         wanted = {job.key: job for item in self.visible if (job := self.document.next_job(item.id))}
@@ -209,3 +209,4 @@ def _import_the_rest() -> None:
     for module in ("workbench.project.document", "workbench.ui.workspace", "qtawesome"):
         import_module(module)
     import_module("workbench.models.registry").import_methods()
+    import_module("workbench.core.compiling").interpret_small_work(INTERPRETED_SECONDS)

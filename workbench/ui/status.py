@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
 
+from workbench.core.compiling import is_compiling
 from workbench.core.words import _
 from workbench.ui.background import Background
 from workbench.ui.widgets import Command, OneLine, button, empty, label, panel, row, styled
@@ -62,7 +63,8 @@ class WorkStrip(QWidget):
             return self.hide()
         self._busy_since = self._busy_since or time.monotonic()
         if time.monotonic() > self._busy_since + SHOW_AFTER_SECONDS:
-            self._doing.setText(activity.title + "…")
+            doing = _("{work}: compiling, for its first use only") if is_compiling() else "{work}"
+            self._doing.setText(doing.format(work=activity.title) + "…")
             self._progress.setMaximum(0 if activity.task.progress is None else 100)
             self._progress.setValue(round(100 * (activity.task.progress or 0)))
             self.show()

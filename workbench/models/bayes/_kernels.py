@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from workbench.core.compiling import kernel
 from workbench.models.bayes._planning_kernels import (
     FIRST,
     HOME,
@@ -20,8 +21,6 @@ from workbench.models.bayes._planning_kernels import (
     Array,
     Net,
     Plan,
-    inlined,
-    kernel,
 )
 
 # Cliques are walked in contiguous rows of at least this many cells, so that the inner loops vectorise.
@@ -30,7 +29,7 @@ CELLS_PER_CALL = 4_000_000
 Shape = tuple[np.uint64, int, int]
 
 
-@inlined
+@kernel(inline="always")
 def _spread(offsets: Array, line: int, count: int, size: int, stride: int) -> None:
     """Extends the first `count` offsets of a line by one more, slower, axis."""
     for state in range(1, size):
@@ -38,7 +37,7 @@ def _spread(offsets: Array, line: int, count: int, size: int, stride: int) -> No
             offsets[line, np.uint64(state * count + at)] = offsets[line, at] + state * stride
 
 
-@inlined
+@kernel(inline="always")
 def _align(sizes: Array, plan: Plan, node: int, strides: Array, offsets: Array) -> Shape:
     """Lines up the node's clique with a factor that has these `strides`, and clears them.
 
@@ -64,7 +63,7 @@ def _align(sizes: Array, plan: Plan, node: int, strides: Array, offsets: Array) 
     return np.uint64(row), shared, repeats
 
 
-@inlined
+@kernel(inline="always")
 def _message_strides(sizes: Array, plan: Plan, message: int, strides: Array) -> None:
     (scopes, tree), stride = plan, 1
     for at in range(tree[WIDTH, message] - 1, -1, -1):
@@ -72,7 +71,7 @@ def _message_strides(sizes: Array, plan: Plan, message: int, strides: Array) -> 
         stride *= sizes[scopes[message, at]]
 
 
-@inlined
+@kernel(inline="always")
 def _table_strides(net: Net, fixed: Array, node: int, strides: Array) -> int:
     """Sets the strides of the table's free axes, and returns where its slice for the fixed ones starts."""
     sizes, family_starts, families, table_starts, _tables = net
@@ -87,7 +86,25 @@ def _table_strides(net: Net, fixed: Array, node: int, strides: Array) -> int:
     return start
 
 
-@kernel
+@kernel()
+def _log(value: float) -> float:
+    return math.log(value) if value > 0 else -math.inf
+
+
+@kernel(inline="always")
+def _sum(cells: Array, start: np.uint64, length: np.uint64) -> float:
+    """In four lanes and a fixed order, so that it vectorises and still agrees to the last bit with plain Python."""
+    a = b = c = d = 0.0
+    for group in range(length // np.uint64(4)):
+        at = start + np.uint64(4 * group)
+        a, b = a + cells[at], b + cells[at + np.uint64(1)]
+        c, d = c + cells[at + np.uint64(2)], d + cells[at + np.uint64(3)]
+    for rest in range(length - length % np.uint64(4), length):
+        a += cells[start + rest]
+    return (a + c) + (b + d)
+
+
+@kernel()
 def _scratch(sizes: Array, tree: Array) -> tuple[Array, Array, Array]:
     longest = max(ROW * sizes.max(), tree[SEPARATOR].max() * sizes.max() // ROW)
     offsets = np.empty((4, longest + 1), np.uint32)
@@ -95,7 +112,7 @@ def _scratch(sizes: Array, tree: Array) -> tuple[Array, Array, Array]:
     return np.zeros(len(sizes), np.int64), offsets, np.empty(ROW * sizes.max())
 
 
-@kernel
+@kernel()
 def _absorb(
     cells: Array,
     start: int,
@@ -123,7 +140,7 @@ def _absorb(
                     cells[to + at] = cells[to + at] + buffer[at] if in_logs else cells[to + at] * buffer[at]
 
 
-@kernel
+@kernel()
 def _project(cells: Array, start: int, belief: Array, shape: Shape, offsets: Array, buffer: Array) -> None:
     """Adds the clique at `start`, summed onto a separator, to `belief`."""
     row, shared, repeats = shape
@@ -139,7 +156,7 @@ def _project(cells: Array, start: int, belief: Array, shape: Shape, offsets: Arr
             belief[to + offsets[0, at]] += buffer[at]
 
 
-@kernel
+@kernel()
 def _sum_out(cells: Array, start: int, states: int, separator: int) -> None:
     """Sums the clique over its own node, into the message that follows it."""
     message = np.uint64(start + states * separator)
@@ -151,7 +168,7 @@ def _sum_out(cells: Array, start: int, states: int, separator: int) -> None:
             cells[message + at] += cells[origin + at]
 
 
-@kernel
+@kernel()
 def _sum_out_logs(cells: Array, start: int, states: int, separator: int) -> None:
     """The same in logarithms. It leaves the clique as plain shares of the message, which are safe from underflow."""
     for at in range(start, start + separator):
@@ -162,10 +179,10 @@ def _sum_out_logs(cells: Array, start: int, states: int, separator: int) -> None
             total += column[state]
         for state in range(states):
             column[state] /= max(total, 1.0)
-        cells[at + states * separator] = peak + np.log(total)
+        cells[at + states * separator] = peak + _log(total)
 
 
-@kernel(f"Tuple((i8, f8))({NET}, i8[::1], b1[::1], {PLAN}, f8[::1], b1, i8)")
+@kernel(f"Tuple((i8, f8))({NET}, i8[::1], b1[::1], {PLAN}, f8[::1], b1, i8)", interpretable=True)
 def collect(
     net: Net, fixed: Array, used: Array, plan: Plan, cells: Array, in_logs: bool, left: int
 ) -> tuple[int, float]:
@@ -193,16 +210,16 @@ def collect(
         else:
             _sum_out(cells, start, sizes[node], separator)
         if tree[HOME, count + node] < 0:
-            log_probability += cells[start + sizes[node]] if in_logs else np.log(cells[start + sizes[node]])
+            log_probability += cells[start + sizes[node]] if in_logs else _log(cells[start + sizes[node]])
     # A table whose nodes are all fixed is a single number, and belongs to no clique.
     for node in range(0 if left else count):
         if used[node] and tree[HOME, node] < 0:
             entry = tables[_table_strides(net, fixed, node, strides)]
-            log_probability += entry if in_logs else np.log(entry)
+            log_probability += entry if in_logs else _log(entry)
     return left, log_probability
 
 
-@kernel(fastmath={"reassoc"})
+@kernel()
 def _update(cells: Array, start: int, separator: int, belief: Array, in_logs: bool, marginal: Array) -> None:
     """Turns a clique into its posterior, given that of its separator, and reads off its own node's."""
     message, length, total = np.uint64(start + len(marginal) * separator), np.uint64(separator), 0.0
@@ -210,17 +227,16 @@ def _update(cells: Array, start: int, separator: int, belief: Array, in_logs: bo
         for at in range(length):
             belief[at] = belief[at] / cells[message + at] if cells[message + at] > 0 else 0.0
     for state in range(len(marginal)):
-        origin, share = np.uint64(start + state * separator), 0.0
+        origin = np.uint64(start + state * separator)
         for at in range(length):
             cells[origin + at] *= belief[at]
-            share += cells[origin + at]
-        marginal[state] = share
-        total += share
+        marginal[state] = _sum(cells, origin, length)
+        total += marginal[state]
     for state in range(len(marginal)):
         marginal[state] /= total
 
 
-@kernel(f"i8(i8[::1], {PLAN}, f8[::1], b1, i8, i8, f8[::1], i8[::1])")
+@kernel(f"i8(i8[::1], {PLAN}, f8[::1], b1, i8, i8, f8[::1], i8[::1])", interpretable=True)
 def distribute(
     sizes: Array, plan: Plan, cells: Array, in_logs: bool, place: int, cliques: int, marginals: Array, starts: Array
 ) -> int:

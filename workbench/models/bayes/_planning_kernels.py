@@ -6,11 +6,10 @@ node v, or -1 if it is free; `used[v]` says whether its table takes part.
 """
 
 import math
-from functools import partial
 
 import numpy as np
-from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
+
+from workbench.core.compiling import kernel
 
 WIDEST_CLIQUE = 32
 # In a clique this large it pays to pass small messages through their siblings first.
@@ -27,24 +26,25 @@ PLAN = "Tuple((i4[:, ::1], i8[:, ::1]))"
 # first factor, first cell and size of separator. SCHEDULE lists cliques, each before those that send to it.
 WIDTH, HOME, NEXT, FIRST, START, SEPARATOR, SCHEDULE = range(7)
 
-kernel = partial(njit, cache=True, nogil=True, error_model="numpy")
-inlined = kernel(inline="always")
 
-
-@kernel
+@kernel()
 def _members(bits: Array, found: Array) -> int:
     """Lists the nodes of a bit set in `found`, and returns their count."""
     count = 0
     for at in range(len(bits)):
         word = bits[at]
         while word:
-            found[count] = at * 64 + trailing_zeros(word)
+            # LLVM turns this loop into the one instruction that counts trailing zeros.
+            lowest, rest = 64, word
+            while rest:
+                lowest, rest = lowest - 1, rest << 1
+            found[count] = at * 64 + lowest
             count += 1
             word &= word - 1
     return count
 
 
-@kernel
+@kernel()
 def _join(graph: Array, degrees: Array, a: int, b: int) -> bool:
     """Adds the edge, and says whether it is new."""
     if graph[a, b >> 6] >> (b & 63) & 1:
@@ -56,7 +56,7 @@ def _join(graph: Array, degrees: Array, a: int, b: int) -> bool:
     return True
 
 
-@kernel
+@kernel()
 def _score(graph: Array, node: int, sizes: Array, around: Array, size_weight: float) -> float:
     """The edges that eliminating the node would add, weighted by their states, and the size of its clique."""
     fill, cells = 0.0, float(sizes[node])
@@ -69,7 +69,7 @@ def _score(graph: Array, node: int, sizes: Array, around: Array, size_weight: fl
     return fill * (1 + size_weight * math.log(cells)) + 1e-3 * math.log(cells)
 
 
-@kernel(f"i8[::1]({NET}, i8[::1], b1[::1], f8[::1], f8)")
+@kernel(f"i8[::1]({NET}, i8[::1], b1[::1], f8[::1], f8)", interpretable=True)
 def elimination_order(net: Net, fixed: Array, used: Array, jitter: Array, size_weight: float) -> Array:
     """The free nodes in greedy minimum-fill order, with each one's score multiplied by its `jitter`."""
     sizes, family_starts, families, _table_starts, _tables = net
@@ -88,7 +88,8 @@ def elimination_order(net: Net, fixed: Array, used: Array, jitter: Array, size_w
         for node in pending[: _members(stale, pending)]:
             too_wide = degrees[node] >= WIDEST_CLIQUE
             scores[node] = 1e300 if too_wide else jitter[node] * _score(graph, node, sizes, around, size_weight)
-        node = order[place] = int(scores.argmin())
+        order[place] = scores.argmin()
+        node = order[place]
         stale[:] = 0
         # Once even the best clique is too wide the plan is lost, and more edges would only take time.
         for i in range(_members(graph[node], around) if degrees[node] < WIDEST_CLIQUE else 0):
@@ -104,7 +105,7 @@ def elimination_order(net: Net, fixed: Array, used: Array, jitter: Array, size_w
     return order[:free]
 
 
-@inlined
+@kernel(inline="always")
 def _include(scopes: Array, tree: Array, factor: int, node: int, ranks: Array) -> None:
     """Puts the node in its place in the factor's scope. A full scope stays full, and is too large to run."""
     at = width = tree[WIDTH, factor]
@@ -116,12 +117,12 @@ def _include(scopes: Array, tree: Array, factor: int, node: int, ranks: Array) -
         scopes[factor, at], tree[WIDTH, factor] = node, width + 1
 
 
-@inlined
+@kernel(inline="always")
 def _attach(tree: Array, factor: int, home: int) -> None:
     tree[HOME, factor], tree[NEXT, factor], tree[FIRST, home] = home, tree[FIRST, home], factor
 
 
-@inlined
+@kernel(inline="always")
 def _covers(scopes: Array, tree: Array, factor: int, other: int) -> bool:
     matched = 0
     for at in range(tree[WIDTH, factor]):
@@ -129,7 +130,7 @@ def _covers(scopes: Array, tree: Array, factor: int, other: int) -> bool:
     return bool(matched == tree[WIDTH, other])
 
 
-@kernel
+@kernel()
 def _relieve(sizes: Array, scopes: Array, tree: Array, node: int) -> None:
     """Sends each of a clique's messages by way of a smaller sibling that covers it, if there is one."""
     count, arriving, factor = len(sizes), [], tree[FIRST, node]
@@ -151,7 +152,7 @@ def _relieve(sizes: Array, scopes: Array, tree: Array, node: int) -> None:
         _attach(tree, factor, home)
 
 
-@kernel
+@kernel()
 def _schedule(tree: Array, count: int) -> int:
     """Lists the cliques depth first, so that a message is still in the processor's cache when it is used."""
     pending = [node for node in range(count) if tree[FIRST, node] >= 0 and tree[HOME, count + node] < 0]
@@ -167,7 +168,7 @@ def _schedule(tree: Array, count: int) -> int:
     return cliques
 
 
-@kernel(f"Tuple(({PLAN}, i8, f8))({NET}, i8[::1], b1[::1], i8[::1])")
+@kernel(f"Tuple(({PLAN}, i8, f8))({NET}, i8[::1], b1[::1], i8[::1])", interpretable=True)
 def plan_cliques(net: Net, fixed: Array, used: Array, order: Array) -> tuple[Plan, int, float]:
     """The tree that `order` gives once the fixed nodes are sliced out, and its counts of cliques and of cells."""
     sizes, family_starts, families, _table_starts, _tables = net

@@ -1,10 +1,11 @@
 """Exponential smoothing with additive errors, fitted by least squares."""
 
 import numpy as np
-from numba import njit
+
+from workbench.core.compiling import kernel
 
 
-@njit("f8(f8[::1], f8[::1], b1, f8[:, ::1])", cache=True, nogil=True)
+@kernel("f8(f8[::1], f8[::1], b1, f8[:, ::1])")
 def smooth(values: np.ndarray, rates: np.ndarray, has_trend: bool, states: np.ndarray) -> float:
     """The sum of squared errors from the best starting level and slope. The season starts from nothing.
 
@@ -45,7 +46,7 @@ def smooth(values: np.ndarray, rates: np.ndarray, has_trend: bool, states: np.nd
     return float(max(ee + of_a * ea + of_b * eb, 1e-13 * ee))
 
 
-@njit("f8(f8[::1], f8[::1], f8[::1], f8[::1], b1, f8[:, ::1])", cache=True, nogil=True)
+@kernel("f8(f8[::1], f8[::1], f8[::1], f8[::1], b1, f8[:, ::1])")
 def fit(
     values: np.ndarray, rates: np.ndarray, low: np.ndarray, high: np.ndarray, has_trend: bool, states: np.ndarray
 ) -> float:

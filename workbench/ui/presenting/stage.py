@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from workbench.core.compiling import only_from_cache
 from workbench.core.words import _
 from workbench.models.registry import load_kernels
 from workbench.project.rehearsal import Rehearsal
@@ -146,7 +147,7 @@ class Stage(QFrame):
         self.session.close()
 
     def _prepared(self) -> Rehearsal:
-        load_kernels()
+        only_from_cache(load_kernels)
         return self.rehearsal.prepare_scenes()
 
     def _begin(self, rehearsal: Rehearsal) -> None:

@@ -6,6 +6,7 @@ numba's cache sees changes to this file only, so clear that cache after changing
 
 import numpy as np
 
+from workbench.core.compiling import kernel
 from workbench.models.bayes._kernels import (
     CELLS_PER_CALL,
     _align,
@@ -25,7 +26,6 @@ from workbench.models.bayes._planning_kernels import (
     Array,
     Net,
     Plan,
-    kernel,
     plan_cliques,
 )
 from workbench.models.bayes.junction import MOST_CELLS, SAFE_LOG_PROBABILITY
@@ -98,7 +98,7 @@ def distinct_cases(states: Array) -> tuple[Array, Array]:
     return distinct[:count], places
 
 
-@kernel
+@kernel()
 def _enter(roles: Roles, case: Array, fixed: Array) -> bool:
     """Fixes the case's states, and says whether other nodes are free than before."""
     _order, _upwards, lines, background, _imposed = roles
@@ -111,7 +111,7 @@ def _enter(roles: Roles, case: Array, fixed: Array) -> bool:
     return differs
 
 
-@kernel
+@kernel()
 def _needed(net: Net, roles: Roles, fixed: Array, target: int, gaps_only: bool) -> Array:
     """The tables of the known nodes, the target and their ancestors. All others would sum to 1."""
     family_starts, families, upwards, imposed = net[1], net[2], roles[1], roles[4]
@@ -126,7 +126,7 @@ def _needed(net: Net, roles: Roles, fixed: Array, target: int, gaps_only: bool) 
     return used
 
 
-@kernel
+@kernel()
 def _collect_all(net: Net, fixed: Array, used: Array, plan: Plan, cells: Array, in_logs: bool, left: int) -> float:
     left, total = collect(net, fixed, used, plan, cells, in_logs, left)
     while left:
@@ -135,7 +135,7 @@ def _collect_all(net: Net, fixed: Array, used: Array, plan: Plan, cells: Array, 
     return float(total)
 
 
-@kernel
+@kernel()
 def _add_families(net: Net, fixed: Array, plan: Plan, cells: Array, counts: Array) -> None:
     """Adds each clique's posterior to the counts of the tables that it took in."""
     sizes, tree = net[0], plan[1]

@@ -7,14 +7,15 @@ import math
 
 import numpy as np
 
-from workbench.models.bayes._planning_kernels import Array, inlined, kernel
+from workbench.core.compiling import kernel
+from workbench.models.bayes._planning_kernels import Array
 
 NATS_PER_ROW, BIC, BDEU = range(3)
 # Gains that differ by less than this are rounding error apart, and the first one wins.
 TIE = 1e-6
 
 
-@inlined
+@kernel(inline="always")
 def _count_bits(word: np.uint64) -> np.uint64:
     """The compiler knows this idiom, and uses the processor's own instruction."""
     word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
@@ -34,7 +35,7 @@ def state_bits(states: Array, starts: Array) -> Array:
     return bits
 
 
-@kernel
+@kernel()
 def _crossed(bits: Array, starts: Array, family: Array, cells: int) -> Array:
     """Counts the cases in each cell of the family's table and each state of every node, all in one pass."""
     counts = np.zeros((cells, starts[-1]), np.int64)
@@ -58,7 +59,7 @@ def _crossed(bits: Array, starts: Array, family: Array, cells: int) -> Array:
     return counts
 
 
-@kernel
+@kernel()
 def _row_score(counts: Array, prior: float, count_logs: Array) -> float:
     """One table row's log likelihood, or its log marginal likelihood if each cell has a `prior` count."""
     total, score = 0, 0.0
@@ -103,7 +104,7 @@ def parent_gains(bits: Array, starts: Array, family: Array, score: int, worth: f
     return gains
 
 
-@kernel
+@kernel()
 def _distant_ancestors(arrows: Array) -> Array:
     """Marks, for each node, those that lead to it by a path of two arrows or more."""
     count = len(arrows)

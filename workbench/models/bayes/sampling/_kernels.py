@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from workbench.models.bayes._planning_kernels import Array, inlined, kernel
+from workbench.core.compiling import kernel
+from workbench.models.bayes._planning_kernels import Array
 
 # Where each node's factors start; where each factor's terms start; each term's node and stride; where each factor's
 # cells start; and the cells. A node's first factor is its own table, and the rest lean it towards the findings.
@@ -12,7 +13,7 @@ Proposal = tuple[Array, Array, Array, Array, Array, Array]
 PROPOSAL = "Tuple((i8[::1], i8[::1], i8[::1], i8[::1], i8[::1], f8[::1]))"
 
 
-@inlined
+@kernel(inline="always")
 def _row(proposal: Proposal, factor: int, cases: Array, case: int) -> int:
     """Where the factor's cells for the states drawn so far start."""
     _factor_starts, term_starts, terms, strides, cell_starts, _cells = proposal

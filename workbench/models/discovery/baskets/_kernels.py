@@ -3,16 +3,17 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.extending import intrinsic
 
+from workbench.core.compiling import kernel
 
-@intrinsic
+
+@intrinsic  # type: ignore[untyped-decorator]
 def _bits_in(_context: Any, word: Any) -> Any:
     return word(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
 
 
-@njit("UniTuple(i4[::1], 4)(i4[::1], i4[::1], i4[::1], i4[::1])", cache=True, nogil=True)
+@kernel("UniTuple(i4[::1], 4)(i4[::1], i4[::1], i4[::1], i4[::1])")
 def arrange(starts: np.ndarray, items: np.ndarray, ranks: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each basket's ranked items in order, and for each rank the stretches of its baskets that come before it.
 
@@ -38,7 +39,7 @@ def arrange(starts: np.ndarray, items: np.ndarray, ranks: np.ndarray, counts: np
     return ranked, firsts, opens, closes
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _project(
     ranked: np.ndarray, opens: np.ndarray, closes: np.ndarray, rank: int, least: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -61,7 +62,7 @@ def _project(
     return kept[:count], bits[1:]
 
 
-@njit("i4[:, ::1](i4[::1], i4[::1], i4[::1], i4[::1], i8[::1], i8, i8, i8)", cache=True, nogil=True)
+@kernel("i4[:, ::1](i4[::1], i4[::1], i4[::1], i4[::1], i8[::1], i8, i8, i8)")
 def grow(
     ranked: np.ndarray,
     firsts: np.ndarray,

@@ -4,7 +4,8 @@ A measure's `others` are terms × rows, so that its innermost loops run along th
 """
 
 import numpy as np
-from numba import njit
+
+from workbench.core.compiling import kernel
 
 # Sums may be reordered, so that they run in vector registers. Infinity keeps its meaning.
 _VECTOR_SUMS = {"reassoc", "contract"}
@@ -12,7 +13,7 @@ _VECTOR_SUMS = {"reassoc", "contract"}
 _MARGIN = 1 + 1e-9
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _squared_distance(points: np.ndarray, row: int, centres: np.ndarray, group: int) -> float:
     total = 0.0
     for term in range(points.shape[1]):
@@ -20,7 +21,7 @@ def _squared_distance(points: np.ndarray, row: int, centres: np.ndarray, group: 
     return total
 
 
-@njit("f8[:, ::1](f8[:, ::1], f8[:, ::1])", cache=True, nogil=True, fastmath=_VECTOR_SUMS)
+@kernel("f8[:, ::1](f8[:, ::1], f8[:, ::1])", fastmath=_VECTOR_SUMS)
 def squared_distances(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """Centres × points."""
     distances = np.empty((len(centres), len(points)))
@@ -30,7 +31,7 @@ def squared_distances(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return distances
 
 
-@njit("f8[::1](f8[:, ::1], f8[:, ::1], i4[::1])", cache=True, nogil=True, fastmath=_VECTOR_SUMS)
+@kernel("f8[::1](f8[:, ::1], f8[:, ::1], i4[::1])", fastmath=_VECTOR_SUMS)
 def squared_distances_to_own(points: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> np.ndarray:
     distances = np.empty(len(points))
     for row in range(len(points)):
@@ -38,10 +39,8 @@ def squared_distances_to_own(points: np.ndarray, centres: np.ndarray, labels: np
     return distances
 
 
-@njit(
+@kernel(
     "i8(f8[:, ::1], f8[:, ::1], f8[::1], f8[:, ::1], i4[::1], f8[:, ::1], i8[::1])",
-    cache=True,
-    nogil=True,
     fastmath=_VECTOR_SUMS,
 )
 def assign_rows(
@@ -85,7 +84,7 @@ def assign_rows(
     return changed
 
 
-@njit("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8)", cache=True, nogil=True)
+@kernel("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8)")
 def minkowski(points: np.ndarray, others: np.ndarray, order: float) -> np.ndarray:
     distances, powers = np.zeros((len(points), others.shape[1])), np.zeros(others.shape[1])
     for row in range(len(points)):
@@ -116,7 +115,7 @@ def minkowski(points: np.ndarray, others: np.ndarray, order: float) -> np.ndarra
     return distances
 
 
-@njit("f8[:, ::1](f8[:, ::1], f8[:, ::1])", cache=True, nogil=True, error_model="numpy")
+@kernel("f8[:, ::1](f8[:, ::1], f8[:, ::1])")
 def gower(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Numbers run from 0 to 1 and categories are whole numbers, so a difference capped at 1 serves both."""
     distances, shared = np.zeros((len(points), others.shape[1])), np.zeros(others.shape[1])
@@ -134,7 +133,7 @@ def gower(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     return distances
 
 
-@njit("f8(f8[:, ::1], i8[::1])", cache=True, nogil=True)
+@kernel("f8(f8[:, ::1], i8[::1])")
 def swap_medoids(distances: np.ndarray, medoids: np.ndarray) -> float:
     """FasterPAM: swaps a medoid for another row until no swap lowers the total distance, which it returns."""
     count = len(distances)

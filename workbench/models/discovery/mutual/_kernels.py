@@ -1,10 +1,11 @@
 """The search for the most informative grids, after the supplement to Reshef and others (2011)."""
 
 import numpy as np
-from numba import njit
+
+from workbench.core.compiling import kernel
 
 
-@njit("i8(i8[::1], i8, i8[::1])", cache=True, nogil=True)
+@kernel("i8(i8[::1], i8, i8[::1])")
 def _even_out(ends: np.ndarray, parts: int, cuts: np.ndarray) -> int:
     """Joins runs that end at `ends` into at most `parts` of like size. Writes their ends, and returns how many."""
     total = ends[-1]
@@ -19,7 +20,7 @@ def _even_out(ends: np.ndarray, parts: int, cuts: np.ndarray) -> int:
     return made + 1
 
 
-@njit("i4[:, ::1](i8[::1], i8[::1], i8)", cache=True, nogil=True)
+@kernel("i4[:, ::1](i8[::1], i8[::1], i8)")
 def even_bands(order: np.ndarray, ends: np.ndarray, most: int) -> np.ndarray:
     """Each point's band when a column is cut into 2, 3… `most`. `ends` close its runs of equal values in `order`."""
     bands, cuts = np.zeros((most + 1, len(order)), np.int32), np.empty(most, np.int64)
@@ -32,7 +33,7 @@ def even_bands(order: np.ndarray, ends: np.ndarray, most: int) -> np.ndarray:
     return bands
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _clump(bands: np.ndarray, ends: np.ndarray, clumps: np.ndarray) -> int:
     """No best cut parts neighbours in one band, and none can part equal values. Returns how many clumps that leaves."""
     count, start, last = 0, 0, -1
@@ -47,7 +48,7 @@ def _clump(bands: np.ndarray, ends: np.ndarray, clumps: np.ndarray) -> int:
     return count
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _least_disorder(edges: np.ndarray, below: np.ndarray, slices: int, x_log_x: np.ndarray) -> np.ndarray:
     """The least entropy of the bands within up to 1, 2… `slices`, times the count. It adds up over the slices.
 
@@ -73,7 +74,7 @@ def _least_disorder(edges: np.ndarray, below: np.ndarray, slices: int, x_log_x: 
     return least[:, -1]
 
 
-@njit("f8[:, ::1](i8[::1], i8[::1], i4[:, ::1], i8, i8, f8[::1])", cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@kernel("f8[:, ::1](i8[::1], i8[::1], i4[:, ::1], i8, i8, f8[::1])", fastmath={"nnan", "nsz"})
 def grid_scores(
     order: np.ndarray, ends: np.ndarray, other: np.ndarray, cells: int, clump_factor: int, x_log_x: np.ndarray
 ) -> np.ndarray:

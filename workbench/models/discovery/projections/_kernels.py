@@ -1,10 +1,11 @@
 """The compiled loops of the elastic map. A NaN in a point is a gap, and counts for nothing in its distances."""
 
 import numpy as np
-from numba import njit
+
+from workbench.core.compiling import kernel
 
 
-@njit("void(f8[:, ::1], f8[:, ::1], i8[::1], f8[::1])", cache=True, nogil=True)
+@kernel("void(f8[:, ::1], f8[:, ::1], i8[::1], f8[::1])")
 def find_nearest(points: np.ndarray, by_term: np.ndarray, nearest: np.ndarray, squares: np.ndarray) -> None:
     """`by_term` is terms × nodes, so that the inner loop runs in vector registers."""
     sums = np.empty(by_term.shape[1])
@@ -24,7 +25,7 @@ def find_nearest(points: np.ndarray, by_term: np.ndarray, nearest: np.ndarray, s
         nearest[row], squares[row] = best, least
 
 
-@njit("UniTuple(f8, 3)(f8, f8, f8, f8, f8)", cache=True, nogil=True)
+@kernel("UniTuple(f8, 3)(f8, f8, f8, f8, f8)")
 def _closest_in_triangle(uu: float, uv: float, vv: float, ud: float, vd: float) -> tuple[float, float, float]:
     """From the dot products of its sides u and v and a point d: the s and t of the closest su + tv, and how much its
     squared distance from d exceeds the corner's."""
@@ -43,7 +44,7 @@ def _closest_in_triangle(uu: float, uv: float, vv: float, ud: float, vd: float) 
     return best
 
 
-@njit("void(f8[:, ::1], f8[:, :, ::1], i8[::1], f8[:, ::1], f8[:, ::1])", cache=True, nogil=True)
+@kernel("void(f8[:, ::1], f8[:, :, ::1], i8[::1], f8[:, ::1], f8[:, ::1])")
 def project_rows(
     points: np.ndarray, sheet: np.ndarray, nearest: np.ndarray, places: np.ndarray, images: np.ndarray
 ) -> None:

@@ -1,15 +1,16 @@
 """The stack machine, which runs a program over whole columns, and the fitting of a program's constants."""
 
 import math
+from typing import Any
 
 import numpy as np
-from numba import njit
 
+from workbench.core.compiling import kernel
 from workbench.models.evolution.formulas import program as op
 from workbench.models.evolution.formulas.program import ARGUMENTS, HAS_CONSTANT, LENGTH
 
 # Sums may be reordered, but NaN keeps its meaning: it is how a program says that it has no answer.
-QUICK = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+QUICK: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}}
 # The layers of the working space. Each has a row for each operation, and a column for each row of the table.
 VALUES, EFFECTS, SLOPES = range(3)
 # The intercept has no effect to pass on, so its row is free for the residuals.
@@ -17,7 +18,7 @@ RESIDUALS = (EFFECTS, 0)
 DEPENDENT = 1e-13
 
 
-@njit("i8(f8[:, ::1], i8)", **QUICK)
+@kernel("i8(f8[:, ::1], i8)", **QUICK)
 def start_of(program: np.ndarray, end: int) -> int:
     """Where the part that ends at `end` begins."""
     wanted = ARGUMENTS[int(program[end, 0])]
@@ -27,7 +28,7 @@ def start_of(program: np.ndarray, end: int) -> int:
     return end
 
 
-@njit("i8(f8[:, ::1])", **QUICK)
+@kernel("i8(f8[:, ::1])", **QUICK)
 def length_of(program: np.ndarray) -> int:
     length = 1
     while program[length, 0] != op.END:
@@ -35,7 +36,7 @@ def length_of(program: np.ndarray) -> int:
     return length
 
 
-@njit("f8(f8[::1], f8[::1])", **QUICK)
+@kernel("f8(f8[::1], f8[::1])", **QUICK)
 def _dot(one: np.ndarray, other: np.ndarray) -> float:
     total = 0.0
     for row in range(len(one)):
@@ -43,13 +44,13 @@ def _dot(one: np.ndarray, other: np.ndarray) -> float:
     return total
 
 
-@njit("void(f8[::1], f8, f8[::1])", **QUICK)
+@kernel("void(f8[::1], f8, f8[::1])", **QUICK)
 def _add(total: np.ndarray, times: float, part: np.ndarray) -> None:
     for row in range(len(total)):
         total[row] += times * part[row]
 
 
-@njit("f8(i8, f8[::1], f8[::1])", **QUICK)
+@kernel("f8(i8, f8[::1], f8[::1])", **QUICK)
 def _first_guess(kind: int, a: np.ndarray, b: np.ndarray) -> float:
     """Half are plain numbers, and half suit the size of what they meet."""
     sign, size = 1.0 if np.random.random() < 0.5 else -1.0, math.sqrt(_dot(b, b) / len(b))  # noqa: NPY002
@@ -65,7 +66,7 @@ def _first_guess(kind: int, a: np.ndarray, b: np.ndarray) -> float:
     return 1.0 + int(draw * draw * 2) if is_plain and size < 20 else 40**draw / 2 / size
 
 
-@njit("b1(f8[:, ::1], f8[:, ::1], f8[:, ::1])", **QUICK)
+@kernel("b1(f8[:, ::1], f8[:, ::1], f8[:, ::1])", **QUICK)
 def _run(program: np.ndarray, columns: np.ndarray, values: np.ndarray) -> bool:
     """Fills in `values`, and any constant that is still NaN. False if a divisor passes through zero between rows."""
     rows = range(columns.shape[1])
@@ -118,7 +119,7 @@ def _run(program: np.ndarray, columns: np.ndarray, values: np.ndarray) -> bool:
     return True
 
 
-@njit("void(f8[:, ::1], f8[:, :, ::1])", **QUICK)
+@kernel("void(f8[:, ::1], f8[:, :, ::1])", **QUICK)
 def _differentiate(program: np.ndarray, space: np.ndarray) -> None:
     """Back from the answer: each operation's effect on it, and its slope against each inner constant."""
     rows = range(space.shape[2])
@@ -160,7 +161,7 @@ def _differentiate(program: np.ndarray, space: np.ndarray) -> None:
                 on_b[row], slope[row] = effect[row] * rise * c, effect[row] * rise * b[row]
 
 
-@njit("void(f8[:, :, ::1], i8[::1], i8, i8, i8, f8[:, ::1])", **QUICK)
+@kernel("void(f8[:, :, ::1], i8[::1], i8, i8, i8, f8[:, ::1])", **QUICK)
 def _orthogonalise(space: np.ndarray, free: np.ndarray, first: int, last: int, layer: int, made: np.ndarray) -> None:
     """Gram–Schmidt on the slopes of free[first:last], taking each out of the residuals.
 
@@ -182,7 +183,7 @@ def _orthogonalise(space: np.ndarray, free: np.ndarray, first: int, last: int, l
         _add(residuals, -made[at, -1], slope)
 
 
-@njit("void(f8[:, ::1], i8, f8[::1])", **QUICK)
+@kernel("void(f8[:, ::1], i8, f8[::1])", **QUICK)
 def _solve(made: np.ndarray, count: int, steps: np.ndarray) -> None:
     for at in range(count - 1, -1, -1):
         steps[at] = made[at, -1]
@@ -190,7 +191,7 @@ def _solve(made: np.ndarray, count: int, steps: np.ndarray) -> None:
             steps[at] -= made[at, later] * steps[later]
 
 
-@njit("f8(f8[:, ::1], b1[::1], f8[:, ::1], f8[::1], f8[:, :, ::1], i8, f8)", **QUICK)
+@kernel("f8(f8[:, ::1], b1[::1], f8[:, ::1], f8[::1], f8[:, :, ::1], i8, f8)", **QUICK)
 def fit(
     program: np.ndarray,
     is_fixed: np.ndarray,

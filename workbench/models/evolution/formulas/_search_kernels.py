@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from workbench.core.compiling import kernel
 from workbench.models.evolution.formulas import program as op
 from workbench.models.evolution.formulas._kernels import QUICK, fit, length_of, start_of
 from workbench.models.evolution.formulas.program import ARGUMENTS, HAS_CONSTANT, LARGEST_SIZE, LENGTH, SIZES
@@ -19,12 +19,12 @@ ROUNDS, MOST_CHANGES = 8, 4
 ROOM = LENGTH * 4
 
 
-@njit("i8(i8)", **QUICK)
+@kernel("i8(i8)", **QUICK)
 def _below(count: int) -> int:
     return int(np.random.random() * count)  # noqa: NPY002
 
 
-@njit("i8(f8[:, ::1], i8, i8, f8[:, ::1], i8)", **QUICK)
+@kernel("i8(f8[:, ::1], i8, i8, f8[:, ::1], i8)", **QUICK)
 def _copy(source: np.ndarray, first: int, last: int, out: np.ndarray, at: int) -> int:
     """Writes at `at`, and gives the place after, as the next two do."""
     for each in range(last - first):
@@ -32,13 +32,13 @@ def _copy(source: np.ndarray, first: int, last: int, out: np.ndarray, at: int) -
     return at + last - first
 
 
-@njit("i8(i8, f8[:, ::1], i8)", **QUICK)
+@kernel("i8(i8, f8[:, ::1], i8)", **QUICK)
 def _write(kind: int, out: np.ndarray, at: int) -> int:
     out[at, 0], out[at, 1] = kind, math.nan if HAS_CONSTANT[kind] and kind != op.WEIGHT else 0.0
     return at + 1
 
 
-@njit("i8(f8[:, ::1], i8, f8[:, ::1], i8)", **QUICK)
+@kernel("i8(f8[:, ::1], i8, f8[:, ::1], i8)", **QUICK)
 def _new_part(mate: np.ndarray, width: int, out: np.ndarray, at: int) -> int:
     """A part of the mate, or one or two columns, perhaps inside a function."""
     length = length_of(mate)
@@ -57,7 +57,7 @@ def _new_part(mate: np.ndarray, width: int, out: np.ndarray, at: int) -> int:
     return at
 
 
-@njit("i8(f8[:, ::1], f8[:, ::1], i8, f8[:, ::1])", **QUICK)
+@kernel("i8(f8[:, ::1], f8[:, ::1], i8, f8[:, ::1])", **QUICK)
 def _change(parent: np.ndarray, mate: np.ndarray, width: int, child: np.ndarray) -> int:
     """Writes the parent with one part changed, and gives the child's size."""
     length, way = length_of(parent), _below(20)
@@ -99,7 +99,7 @@ def _change(parent: np.ndarray, mate: np.ndarray, width: int, child: np.ndarray)
     return size
 
 
-@njit("i8(f8[::1], i8)", **QUICK)
+@kernel("i8(f8[::1], i8)", **QUICK)
 def _tournament(merits: np.ndarray, rivals: int) -> int:
     best = -1
     while rivals:
@@ -109,7 +109,7 @@ def _tournament(merits: np.ndarray, rivals: int) -> int:
     return best
 
 
-@njit("void(f8[:, :, ::1], f8[::1], f8[:, ::1], f8[::1], i8, i8)", **QUICK)
+@kernel("void(f8[:, :, ::1], f8[::1], f8[:, ::1], f8[::1], i8, i8)", **QUICK)
 def breed(
     programs: np.ndarray, errors: np.ndarray, columns: np.ndarray, actual: np.ndarray, children: int, seed: int
 ) -> None:

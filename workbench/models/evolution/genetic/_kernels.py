@@ -6,20 +6,21 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.random import random
+
+from workbench.core.compiling import kernel
 
 # A mutation moves an ordered gene by up to its whole range, or by as little as this power of ten of it.
 FINEST_STEP = -4.0
 DRIFTING = 0.25
 
 
-@njit("i8(i8)", cache=True, nogil=True)
+@kernel("i8(i8)")
 def _below(count: int) -> int:
     return int(random() * count)
 
 
-@njit("i8[::1](i8, i8, i8, f8[::1], i8)", cache=True, nogil=True)
+@kernel("i8[::1](i8, i8, i8, f8[::1], i8)")
 def selected(count: int, members: int, rivals: int, wheel: np.ndarray, seed: int) -> np.ndarray:
     """By the `wheel` of summed chances, or if that is empty by tournaments. It also seeds this thread's draws."""
     np.random.seed(seed)
@@ -35,7 +36,7 @@ def selected(count: int, members: int, rivals: int, wheel: np.ndarray, seed: int
     return parents
 
 
-@njit("Tuple((b1[:, ::1], f8[:, ::1]))(f8[:, ::1], i8[::1], i8, f8)", cache=True, nogil=True)
+@kernel("Tuple((b1[:, ::1], f8[:, ::1]))(f8[:, ::1], i8[::1], i8, f8)")
 def crossed(members: np.ndarray, parents: np.ndarray, cuts: int, rate: float) -> tuple[np.ndarray, np.ndarray]:
     """The places that each pair trades, and the children. With no `cuts`, a coin decides at each place."""
     width = members.shape[1]
@@ -54,12 +55,12 @@ def crossed(members: np.ndarray, parents: np.ndarray, cuts: int, rate: float) ->
     return swapped, children
 
 
-@njit("f8(f8, i8)", cache=True, nogil=True)
+@kernel("f8(f8, i8)")
 def _within(position: float, size: int) -> float:
     return min(max(math.floor(position + 0.5), 0.0), size - 1.0) if size else min(max(position, 0.0), 1.0)
 
 
-@njit("f8[:, ::1](f8[:, ::1], i8[::1], b1[::1], f8)", cache=True, nogil=True)
+@kernel("f8[:, ::1](f8[:, ::1], i8[::1], b1[::1], f8)")
 def mutated(children: np.ndarray, sizes: np.ndarray, slides: np.ndarray, rate: float) -> np.ndarray:
     """A gene that `slides` takes a step, and any other takes another of its levels."""
     mutants, (count, width) = children.copy(), children.shape
@@ -88,7 +89,7 @@ def mutated(children: np.ndarray, sizes: np.ndarray, slides: np.ndarray, rate: f
     return mutants
 
 
-@njit("b1[::1](f8[:, ::1], f8[::1], i8)", cache=True, nogil=True)
+@kernel("b1[::1](f8[:, ::1], f8[::1], i8)")
 def copies(members: np.ndarray, scores: np.ndarray, reach: int) -> np.ndarray:
     """Which members repeat one of the `reach` before them. Copies have equal scores, so they stand close."""
     is_copy = np.zeros(len(members), np.bool_)

@@ -1,13 +1,13 @@
 """The compiled loops that judge a population of rules. Sets of rows are bits."""
 
 import numpy as np
-from numba import njit
 
+from workbench.core.compiling import kernel
 from workbench.models.evolution.genetic.rule_genes import BETWEEN, GENES_A_CONDITION, UNUSED, UP_TO
 from workbench.models.prediction.rules._kernels import evidence_for
 
 
-@njit("i8[:, :, ::1](f8[:, ::1], i8[::1], i8[::1], b1[::1], i8)", cache=True, nogil=True)
+@kernel("i8[:, :, ::1](f8[:, ::1], i8[::1], i8[::1], b1[::1], i8)")
 def conditions(
     positions: np.ndarray, counts: np.ndarray, reach: np.ndarray, is_ordered: np.ndarray, places: int
 ) -> np.ndarray:
@@ -29,14 +29,14 @@ def conditions(
     return found
 
 
-@njit("i8(i8)", cache=True, nogil=True)
+@kernel("i8(i8)")
 def _bits(word: int) -> int:
     word -= (word >> 1) & 0x5555555555555555
     word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333)
     return (((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101) >> 56
 
 
-@njit("i8[:, ::1](i8[:, :, ::1], i8[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[::1])", cache=True, nogil=True)
+@kernel("i8[:, ::1](i8[:, :, ::1], i8[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[::1])")
 def covered(
     rules: np.ndarray,
     offsets: np.ndarray,
@@ -63,7 +63,7 @@ def covered(
     return counts
 
 
-@njit("f8[::1](i8[:, ::1], i8, i8, f8[::1])", cache=True, nogil=True)
+@kernel("f8[::1](i8[:, ::1], i8, i8, f8[::1])")
 def evidence(counts: np.ndarray, positives: int, rows: int, x_log_x: np.ndarray) -> np.ndarray:
     found = np.empty(counts.shape[1])
     for member in range(len(found)):
@@ -71,7 +71,7 @@ def evidence(counts: np.ndarray, positives: int, rows: int, x_log_x: np.ndarray)
     return found
 
 
-@njit("UniTuple(f8[::1], 2)(i8[:, :, ::1], i8[::1], b1[::1], f8[::1], f8[::1])", cache=True, nogil=True)
+@kernel("UniTuple(f8[::1], 2)(i8[:, :, ::1], i8[::1], b1[::1], f8[::1], f8[::1])")
 def costs_and_violations(
     rules: np.ndarray, counts: np.ndarray, is_ordered: np.ndarray, costs: np.ndarray, end_costs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from workbench.core.compiling import kernel
 from workbench.models.neural.family.rules import DELTA, HEBBIAN, PENALTY_SHARE, PERCEPTRON, TIE
 
 
-@njit("f8[::1](i8, f8[:, ::1], f8[:, ::1], i8[::1], f8[:, ::1], f8, f8, f8[:, ::1])", cache=True, nogil=True)
+@kernel("f8[::1](i8, f8[:, ::1], f8[:, ::1], i8[::1], f8[:, ::1], f8, f8, f8[:, ::1])")
 def correct(
     rule: int,
     inputs: np.ndarray,
@@ -46,7 +46,7 @@ def correct(
     return answers
 
 
-@njit("i8(f8[:, ::1], i8[::1], f8[:, ::1], f8)", cache=True, nogil=True)
+@kernel("i8(f8[:, ::1], i8[::1], f8[:, ::1], f8)")
 def compete(points: np.ndarray, rows: np.ndarray, weights: np.ndarray, rate: float) -> int:
     """The nearest unit moves towards each row. Returns the last winner."""
     winner = 0
@@ -63,7 +63,7 @@ def compete(points: np.ndarray, rows: np.ndarray, weights: np.ndarray, rate: flo
     return winner
 
 
-@njit("i8(f8[:, ::1], i8[::1], f8[:, ::1], i8, f8, f8, f8, i8[::1])", cache=True, nogil=True)
+@kernel("i8(f8[:, ::1], i8[::1], f8[:, ::1], i8, f8, f8, f8, i8[::1])")
 def resonate(
     inputs: np.ndarray,
     rows: np.ndarray,

@@ -4,13 +4,15 @@
 neurons × rows, with one more neuron that feeds the biases. `curves` has the hidden layers' Curve and the output's.
 """
 
-import numpy as np
-from numba import njit
+from typing import Any
 
+import numpy as np
+
+from workbench.core.compiling import kernel
 from workbench.models.neural.activations import RAMP, SIGMOID
 
 # Sums may be reordered, so that they run in vector registers. Infinity and NaN keep their meaning.
-_OPTIONS = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "arcp", "nsz"}, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "arcp", "nsz"}}
 _NET = "{0}[::1], i8[::1], f8[:, ::1], b1, b1, {0}[:, ::1], {0}[:, ::1]"
 ANSWER, ERROR, GRADIENT = range(3)
 RUNNING, STALLED, DIVERGED = range(3)
@@ -21,7 +23,7 @@ def _in_both_precisions(signature: str) -> list[str]:
     return [signature.format(real) for real in ("f8", "f4")]
 
 
-@njit(**_OPTIONS)
+@kernel(**_OPTIONS)
 def _tanh(x: float) -> float:
     """Unlike the C library's, it runs in vector registers. `rise` is exp(y) − 1, and y doubles from x/64 to 2x."""
     real = type(x)
@@ -34,7 +36,7 @@ def _tanh(x: float) -> float:
     return rise / (rise + real(2))
 
 
-@njit(**_OPTIONS)
+@kernel(**_OPTIONS)
 def _activate(sums: np.ndarray, form: float, low: float, high: float, gain: float) -> None:
     real = sums.dtype.type
     least, most = real(low), real(high)
@@ -50,7 +52,7 @@ def _activate(sums: np.ndarray, form: float, low: float, high: float, gain: floa
             sums[at] = most if sums[at] >= 0 else least
 
 
-@njit(**_OPTIONS)
+@kernel(**_OPTIONS)
 def _times_slope(deltas: np.ndarray, outputs: np.ndarray, form: float, low: float, high: float, gain: float) -> None:
     real = deltas.dtype.type
     least, most = real(low), real(high)
@@ -64,7 +66,7 @@ def _times_slope(deltas: np.ndarray, outputs: np.ndarray, form: float, low: floa
             deltas[at] = deltas[at] if (outputs[at] > least) & (outputs[at] < most) else real(0)
 
 
-@njit(**_OPTIONS)
+@kernel(**_OPTIONS)
 def _softmax(sums: np.ndarray, count: int) -> None:
     for row in range(count):
         largest, total = -np.inf, 0.0
@@ -77,7 +79,7 @@ def _softmax(sums: np.ndarray, count: int) -> None:
             sums[at] /= total
 
 
-@njit(**_OPTIONS)
+@kernel(**_OPTIONS)
 def _compare(outputs: np.ndarray, targets: np.ndarray, rows: np.ndarray, entropy: bool, misses: np.ndarray) -> float:
     error, likelihood, count, width = 0.0, 1.0, len(rows), targets.shape[1]
     for unit in range(width):
@@ -94,7 +96,7 @@ def _compare(outputs: np.ndarray, targets: np.ndarray, rows: np.ndarray, entropy
     return float(error - np.log(likelihood))
 
 
-@njit(_in_both_precisions(f"f8({_NET}, i8[::1], {{0}}[::1], {{0}}[::1], {{0}}[::1], i8)"), **_OPTIONS)
+@kernel(*_in_both_precisions(f"f8({_NET}, i8[::1], {{0}}[::1], {{0}}[::1], {{0}}[::1], i8)"), **_OPTIONS)
 def propagate(
     weights: np.ndarray,
     sizes: np.ndarray,
@@ -143,7 +145,7 @@ def propagate(
     return float(error)
 
 
-@njit(_in_both_precisions(f"f8({_NET})"), **_OPTIONS)
+@kernel(*_in_both_precisions(f"f8({_NET})"), **_OPTIONS)
 def mean_error(
     weights: np.ndarray,
     sizes: np.ndarray,
@@ -163,7 +165,7 @@ def mean_error(
     return error / len(inputs)
 
 
-@njit("i8[::1](i8, i8, i8)", **_OPTIONS)
+@kernel("i8[::1](i8, i8, i8)", **_OPTIONS)
 def row_order(count: int, seed: int, epoch: int) -> np.ndarray:
     """A shuffle that depends on the seed and the epoch alone, or the table's own order if the seed is negative."""
     order, state = np.arange(count), np.uint64((seed << 32) + epoch)
@@ -175,7 +177,7 @@ def row_order(count: int, seed: int, epoch: int) -> np.ndarray:
     return order
 
 
-@njit(**_OPTIONS)
+@kernel(**_OPTIONS)
 def _correct(
     memory: np.ndarray, descent: np.ndarray, decay: np.ndarray, count: int, rule: np.ndarray, step: int
 ) -> None:
@@ -202,8 +204,8 @@ def _correct(
 _LESSON = "{0}[:, ::1], {0}[:, ::1], {0}[:, ::1], {0}[:, ::1], {0}[::1], f8[::1], i8, i8, i8, f8"
 
 
-@njit(
-    _in_both_precisions(
+@kernel(
+    *_in_both_precisions(
         f"UniTuple(i8, 3)({{0}}[:, ::1], i8[::1], f8[:, ::1], b1, b1, {_LESSON}, f8[:, ::1], i8, i8, i8)"
     ),
     **_OPTIONS,

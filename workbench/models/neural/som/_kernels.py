@@ -1,7 +1,8 @@
 """The compiled loops of the Kohonen map."""
 
 import numpy as np
-from numba import njit
+
+from workbench.core.compiling import kernel
 
 _VECTOR_SUMS = {"reassoc", "contract"}
 # A tile of scores stays in the fastest cache, and is too small for BLAS to start threads of its own.
@@ -9,7 +10,7 @@ _ROWS, _CELLS = 128, 64
 _SINGLE_ROUNDING = 2.0**-23
 
 
-@njit("f8(f8[:, ::1], i8, f8[:, ::1], i8)", cache=True, nogil=True, fastmath=_VECTOR_SUMS)
+@kernel("f8(f8[:, ::1], i8, f8[:, ::1], i8)", fastmath=_VECTOR_SUMS)
 def _squared_gap(points: np.ndarray, row: int, weights: np.ndarray, cell: int) -> float:
     total = 0.0
     for term in range(points.shape[1]):
@@ -18,7 +19,7 @@ def _squared_gap(points: np.ndarray, row: int, weights: np.ndarray, cell: int) -
     return total
 
 
-@njit("UniTuple(i8, 2)(f8[:, ::1], i8, f8[:, ::1])", cache=True, nogil=True)
+@kernel("UniTuple(i8, 2)(f8[:, ::1], i8, f8[:, ::1])")
 def _nearest_two(points: np.ndarray, row: int, weights: np.ndarray) -> tuple[int, int]:
     winner, runner_up, least, next_least = 0, 0, np.inf, np.inf
     for cell in range(len(weights)):
@@ -30,7 +31,7 @@ def _nearest_two(points: np.ndarray, row: int, weights: np.ndarray) -> tuple[int
     return winner, runner_up
 
 
-@njit("void(f8[:, ::1], i8[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1])", cache=True, nogil=True)
+@kernel("void(f8[:, ::1], i8[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1])")
 def learn_rows(
     points: np.ndarray, rows: np.ndarray, weights: np.ndarray, places: np.ndarray, rates: np.ndarray, radii: np.ndarray
 ) -> None:
@@ -44,7 +45,7 @@ def learn_rows(
                 weights[cell, term] += pull * (points[row, term] - weights[cell, term])
 
 
-@njit("void(f4[:, ::1], i8, f4[::1], f4[::1], i4[::1], i4[::1])", cache=True, nogil=True)
+@kernel("void(f4[:, ::1], i8, f4[::1], f4[::1], i4[::1], i4[::1])")
 def _keep_best_two(
     scores: np.ndarray, first_cell: int, least: np.ndarray, next_least: np.ndarray, best: np.ndarray, second: np.ndarray
 ) -> None:
@@ -67,7 +68,7 @@ def _keep_best_two(
             least[row] = score if score < low else low
 
 
-@njit("void(f8[:, ::1], f8[:, ::1], f4[:, ::1], f8, i4[::1], i4[::1], f8[::1], f8[:, ::1])", cache=True, nogil=True)
+@kernel("void(f8[:, ::1], f8[:, ::1], f4[:, ::1], f8, i4[::1], i4[::1], f8[::1], f8[:, ::1])")
 def match_rows(
     points: np.ndarray,
     weights: np.ndarray,

@@ -1,10 +1,11 @@
 """The compiled loop of the limited search."""
 
 import numpy as np
-from numba import njit
+
+from workbench.core.compiling import kernel
 
 
-@njit("f8(i8, i8, i8, i8, f8[::1])", cache=True, nogil=True)
+@kernel("f8(i8, i8, i8, i8, f8[::1])")
 def evidence_for(hits: int, size: int, positives: int, rows: int, x_log_x: np.ndarray) -> float:
     """The log likelihood ratio of a rule against none. It is 0 unless the rule makes its outcome likelier."""
     if hits * rows <= positives * size:
@@ -15,10 +16,8 @@ def evidence_for(hits: int, size: int, positives: int, rows: int, x_log_x: np.nd
     return float(split - x_log_x[size] - x_log_x[outside] - whole)
 
 
-@njit(
+@kernel(
     "Tuple((f8[:, ::1], i4[:, ::1]))(i4[:, ::1], b1[::1], i4[:, :, ::1], i8[::1], b1[::1], f8[::1], f8[::1])",
-    cache=True,
-    nogil=True,
 )
 def extensions(
     levels: np.ndarray,

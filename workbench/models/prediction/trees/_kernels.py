@@ -5,8 +5,8 @@ weight. Each open node owns one stretch of every row, in rising order, so the ce
 """
 
 import numpy as np
-from numba import njit
 
+from workbench.core.compiling import kernel
 from workbench.models.prediction.trees.nodes import GAP, PLACE, SHIFT
 
 # Scores that differ by less than this share are tied, and the first wins.
@@ -14,7 +14,7 @@ _TIE = 1e-11
 _GOLDEN = 0.6180339887498949
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _xlogx(x: float, table: np.ndarray) -> float:
     whole = np.int64(x)
     if whole == x:
@@ -22,7 +22,7 @@ def _xlogx(x: float, table: np.ndarray) -> float:
     return x * np.log2(x) if x > 0 else 0.0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel()
 def _purity(sums: np.ndarray, weight: float, table: np.ndarray) -> float:
     """Minus the rows' entropy or squared error in total, give or take what no split can change."""
     if len(sums) == 1:
@@ -33,7 +33,7 @@ def _purity(sums: np.ndarray, weight: float, table: np.ndarray) -> float:
     return float(purity)
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _add(sums: np.ndarray, target: float, weight: float) -> None:
     if len(sums) == 1:
         sums[0] += weight * target
@@ -41,7 +41,7 @@ def _add(sums: np.ndarray, target: float, weight: float) -> None:
         sums[int(target)] += weight
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel()
 def _best_threshold(
     keys: np.ndarray,
     rows: np.ndarray,
@@ -93,7 +93,7 @@ def _best_threshold(
     return best, _xlogx(best_below, table) + _xlogx(known - best_below, table), tried, cut
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel()
 def _by_category(
     keys: np.ndarray, rows: np.ndarray, sums: np.ndarray, least: float, table: np.ndarray
 ) -> tuple[float, float, int, int]:
@@ -112,15 +112,10 @@ def _by_category(
     return purity, sizes, branches if large > 1 else 0, 0
 
 
-@njit(
+@kernel(
     # Whole rows of classes are counted in integers, which is much faster.
-    [
-        "void(i8[::1], i8[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], b1, f8[::1], f8[:, ::1])",
-        "void(i8[::1], i8[::1], i1[:, ::1], i8[:, ::1], i8[::1], i8[::1], b1, f8[::1], f8[:, ::1])",
-    ],
-    cache=True,
-    nogil=True,
-    error_model="numpy",
+    "void(i8[::1], i8[::1], f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], b1, f8[::1], f8[:, ::1])",
+    "void(i8[::1], i8[::1], i1[:, ::1], i8[:, ::1], i8[::1], i8[::1], b1, f8[::1], f8[:, ::1])",
 )
 def measure(
     keys: np.ndarray,
@@ -161,11 +156,8 @@ def measure(
                 out[2, node], out[3, node] = choices, cut
 
 
-@njit(
+@kernel(
     "i8(i8[:, ::1], i8[::1], f8[:, ::1], i8[:, ::1], f8, i4[:, ::1], f8[:, ::1], i8[::1], i8[:, ::1])",
-    cache=True,
-    nogil=True,
-    error_model="numpy",
 )
 def route(
     keys: np.ndarray,
@@ -214,7 +206,7 @@ def route(
     return piece
 
 
-@njit("void(i8[::1], i4[:, ::1], i8[::1], i8[::1])", cache=True, nogil=True)
+@kernel("void(i8[::1], i4[:, ::1], i8[::1], i8[::1])")
 def deal(keys: np.ndarray, fates: np.ndarray, cursors: np.ndarray, out: np.ndarray) -> None:
     """Hands one input's keys on to the children, in order. Those whose cursor is negative are leaves, and take none."""
     for at in range(len(keys)):
@@ -229,11 +221,8 @@ def deal(keys: np.ndarray, fates: np.ndarray, cursors: np.ndarray, out: np.ndarr
                 cursors[home] = cursor + 1
 
 
-@njit(
+@kernel(
     "void(f8[:, ::1], i8[:, ::1], f8[::1], f8[::1], f8[:, ::1], f8[:, ::1], i8[:, ::1], f8[::1])",
-    cache=True,
-    nogil=True,
-    error_model="numpy",
 )
 def descend(
     cells: np.ndarray,
