@@ -65,6 +65,18 @@ class Later(Struct, frozen=True):
         force_setattr(self, "table", _frozen(self.table, listed(self.earlier)))
 
 
+class Reading(Struct, frozen=True):
+    """How tables of cases record a node, where they do not use its own names.
+
+    `meanings` has a state's id for a label, or for a range such as "80 to 90". `otherwise` is the id of the state
+    that an empty cell stands for, or the option that was in force if a decision has no column.
+    """
+
+    column: str = ""
+    meanings: dict[str, str] = {}
+    otherwise: str = ""
+
+
 class Node(Struct, frozen=True, dict=True):
     """`table[a, b]` is the distribution over `states` when the `parents` (node ids) are in their states a and b.
 
@@ -87,6 +99,7 @@ class Node(Struct, frozen=True, dict=True):
     cuts: tuple[float, ...] = ()
     timing: Timing = "each"
     later: Later | None = None
+    reading: Reading | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.states, str) or isinstance(self.parents, str):
@@ -106,7 +119,8 @@ class Node(Struct, frozen=True, dict=True):
     def fingerprint(self) -> str:
         plain = self.name, self.states, self.parents, self.id, self.state_ids, self.kind, self.title, self.note
         later = (self.later.earlier, self.later.table, *_parts(self.later.rule)) if self.later else ()
-        return fingerprint((*plain, self.cuts, self.timing), self.table, *_parts(self.rule), *later)
+        reading = [self.reading] if self.reading else []
+        return fingerprint((*plain, self.cuts, self.timing, *reading), self.table, *_parts(self.rule), *later)
 
     @property
     def label(self) -> str:
