@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from workbench.core.chart import Axis, Mark
 from workbench.core.numbers import MISSING, format_exact, format_number, format_percent
-from workbench.core.table import CellValue, Table
+from workbench.core.table import CellValue, Column, Table
 from workbench.core.words import listed
 
 # "main" is always on show, "working" is folded away until asked for, and "data" is for programs only.
@@ -27,6 +27,14 @@ class Style(Struct, frozen=True):
     percent: bool = False
     digits: int | None = 4
 
+    @classmethod
+    def of(cls, column: Column, digits: int | None = 4) -> "Style":
+        """For figures in the column's own unit."""
+        return cls("", True, digits) if column.unit == "%" else cls(column.unit, False, digits)
+
+    def axis(self, title: str) -> Axis:
+        return Axis(title, "" if f"({self.unit})" in title else self.unit, self.percent)
+
     def write(self, value: CellValue | tuple[str, ...]) -> str:
         if value is None:
             return MISSING
@@ -34,9 +42,9 @@ class Style(Struct, frozen=True):
             return listed(value)
         if not isinstance(value, int | float):
             return str(value)
-        if self.percent:
-            return format_percent(value)
-        return format_exact(value) if self.digits is None else format_number(value, self.unit, self.digits)
+        if self.digits is None:
+            return format_exact(value, "%" if self.percent else self.unit)
+        return format_percent(value) if self.percent else format_number(value, self.unit, self.digits)
 
 
 PLAIN = Style()
@@ -103,9 +111,10 @@ class Listing(Struct, frozen=True, tag="table"):
         return self.headings.get(name, name)
 
     def text(self, row: int, column: int) -> str:
-        name = self.table.names[column]
-        text = self.styles.get(name, PLAIN).write(self.table.columns[column].cell(row))
-        return self.titles.get(text, text) if name == "node" else text
+        cells = self.table.columns[column]
+        style = self.styles.get(cells.name, PLAIN)
+        text = (style if style.unit or style.percent else Style.of(cells, style.digits)).write(cells.cell(row))
+        return self.titles.get(text, text) if cells.name == "node" else text
 
 
 class Chart(Struct, frozen=True, tag="chart"):

@@ -69,9 +69,8 @@ def summarised(column: Column, groups: np.ndarray, count: int, statistic: Statis
         options: Any = {"min_count": 1} if statistic == "sum" else {}
         series = pd.Series(values, copy=False).groupby(by, observed=False).agg(how, **options)
         figures = series.to_numpy(DATE_TYPE if is_date else float, copy=True)
-    return Column(
-        name, "date" if is_date else "number", figures, id=f"{column.id}:{statistic}", made_from=column.lineage
-    )
+    id, unit = f"{column.id}:{statistic}", "" if statistic in ("count", "distinct") else column.unit
+    return Column(name, "date" if is_date else "number", figures, id=id, made_from=column.lineage, unit=unit)
 
 
 def require_values(values: str | None, statistic: Statistic) -> None:
