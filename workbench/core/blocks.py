@@ -121,6 +121,7 @@ class Chart(Struct, frozen=True, tag="chart"):
     """`places` are the x and y of every row of the table, drawn or not, so that a dragged box can pick rows.
 
     A chart can stand `beside` the block before it. A `square` one has a square box, so that circles stay round.
+    The `note` says how to read it, and the `hint` what the mouse can do, which only the window shows.
     """
 
     name: str
@@ -135,6 +136,7 @@ class Chart(Struct, frozen=True, tag="chart"):
     beside: bool = False
     short: bool = False
     square: bool = False
+    hint: str = ""
 
 
 class Twig(Struct, frozen=True):

@@ -67,8 +67,9 @@ def charts(advice: Advice) -> list[Block]:
     problem = advice.problem
     axes = _weight_axis(_("Optimism")), Axis(_("Hurwicz score"), advice.unit)
     marks = sweep_marks(problem, optimism_sweep(problem), "optimism")
-    note = _("Drag the upright line to change the optimism. Where the leading line changes, so does the choice.")
-    found: list[Block] = [Chart("hurwicz", _("Hurwicz: the choice at each optimism"), *axes, marks, note)]
+    note = _("Where the leading line changes, so does the choice.")
+    hint = _("Drag the upright line to change the optimism.")
+    found: list[Block] = [Chart("hurwicz", _("Hurwicz: the choice at each optimism"), *axes, marks, note, hint=hint)]
     if (scenario := advice.closest_scenario) is not None:
         axes = (
             _weight_axis(_("Probability of “{scenario}”").format(scenario=problem.scenarios[scenario])),

@@ -89,14 +89,15 @@ def _histogram(study: Study) -> Chart:
     if lost.any():
         legend = _("Chance of {loss}").format(loss=loss_in_words(study))
         marks.append(Areas(sides, np.stack([0 * lost, lost]), LOSS_COLOUR, legend))
-    notes = [_("Drag the line to ask about another threshold.")] * len(rules := _threshold(study, limits))
+    rules, note = _threshold(study, limits), ""
+    hint = _("Drag the line to ask about another threshold.") * bool(rules)
     if (beyond := 1 - shares.sum()) > 1e-9:
-        notes.append(_("{share} of the draws lie beyond the chart.").format(share=format_percent(beyond, 2)))
+        note = _("{share} of the draws lie beyond the chart.").format(share=format_percent(beyond, 2))
     x, y = (
         replace(axis_of(study.output), limits=limits),
         Axis(_("Draws"), percent=True, limits=(0, 1.08 * shares.max())),
     )
-    return Chart("histogram", _of_chosen(study, _("How it could turn out")), x, y, (*marks, *rules), " ".join(notes))
+    return Chart("histogram", _of_chosen(study, _("How it could turn out")), x, y, (*marks, *rules), note, hint=hint)
 
 
 def _curves(study: Study) -> Chart:

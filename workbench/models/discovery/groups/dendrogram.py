@@ -53,12 +53,12 @@ class Dendrogram:
             )
         for group, (x, y) in self._forks(edges, group_of).items():
             marks.append(Line(np.array(x), np.array(y) * (1 if names else -1), "muted" if group < 0 else group))
-        note = _("Drag the upright line to cut the tree into more or fewer groups. Click a band to see its rows.")
-        if branches < len(self.order):
-            note += " " + _("The top {count} branches are drawn.").format(count=branches)
+        hint = _("Drag the upright line to cut the tree into more or fewer groups. Click a band to see its rows.")
+        note = _("The top {count} branches are drawn.").format(count=branches) * (branches < len(self.order))
         rows = Axis("", categories=tuple(names[row] for row in self.order)) if names else Axis("", hidden=True)
         heights = Axis(_("Distance at which they join"), limits=(-right / 100, right))
-        return Chart("dendrogram", _("The tree of groups"), heights, rows, (*marks, Rule(min(cut, right), "cut")), note)
+        with_cut = (*marks, Rule(min(cut, right), "cut"))
+        return Chart("dendrogram", _("The tree of groups"), heights, rows, with_cut, note, hint=hint)
 
     def _forks(self, edges: np.ndarray, group_of: np.ndarray) -> dict[int, tuple[list[float], list[float]]]:
         """One broken line for each group, and one called −1 for the merges above the cut."""

@@ -139,8 +139,9 @@ def _decision_graph(found: Peaks, centres: np.ndarray) -> Chart:
     marks = points(furthest, "muted"), *(points(centres[[at]], at, np.ones(1)) for at in range(len(centres)))
     x = Axis(_("Density"), limits=padded_limits(found.density))
     y = Axis(_("Distance to a denser row"), limits=padded_limits(found.distance))
-    note = _("Peaks stand alone at the upper right. Click a point to make it a peak, or to take it out.")
-    return Chart("decision", _("Decision graph"), x, y, marks, note)
+    note = _("Peaks stand alone at the upper right.")
+    hint = _("Click a point to make it a peak, or to take it out.")
+    return Chart("decision", _("Decision graph"), x, y, marks, note, hint=hint)
 
 
 def _peak_listing(found: Peaks, centres: np.ndarray, labels: np.ndarray, halo: np.ndarray) -> Listing:

@@ -32,8 +32,8 @@ class ShownLloyd(Lloyd):
         return Frame(self._caption(state), (self.chart(state),))
 
     def chart(self, state: Grouping) -> Chart:
-        note = f"{self.plane.note} {_('Drag a numbered centre to see where the groups go from there.')}".strip()
-        return Chart("map", _("The groups"), self.plane.x, self.plane.y, tuple(self._marks(state)), note)
+        plane, hint = self.plane, _("Drag a numbered centre to see where the groups go from there.")
+        return Chart("map", _("The groups"), plane.x, plane.y, tuple(self._marks(state)), plane.note, hint=hint)
 
     def _marks(self, state: Grouping) -> Iterator[Mark]:
         plane = self.plane

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.core.blocks import Chart
 from workbench.core.chart import BARE, Arcs, Nodes
+from workbench.core.words import _
 
 MOST_NODES, _FEW_NODES = 14, 6
 
@@ -28,7 +29,8 @@ class Ring:
         lit = sizes > 1 - 1e-9
         arcs = Arcs(self.x[self.arcs], self.y[self.arcs], widths, directed=True, end_sizes=sizes[self.arcs[1]])
         nodes = Nodes(self.x, self.y, tuple(texts), self.titles, lit & ~lit.all(), sizes, self.rows)
-        return Chart("graph", title, BARE, BARE, (arcs, nodes), note, tall=self.is_tall)
+        hint = _("Click a node to see its rows.")
+        return Chart("graph", title, BARE, BARE, (arcs, nodes), note, tall=self.is_tall, hint=hint)
 
 
 def _seats(count: int, arcs: np.ndarray) -> np.ndarray:

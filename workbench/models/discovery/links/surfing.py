@@ -78,7 +78,7 @@ class Surfing:
         self._ring = Ring([web.names[node] for node in self._drawn], seats[web.links[:, self._arcs]], rows)
 
     def chart(self, state: Ranks) -> Chart:
-        note = _("A thicker arrow carries more rank. Click a node for its links.")
+        note = _("A thicker arrow carries more rank.")
         if len(self._drawn) < len(state.shares):
             message = _("The top {drawn} of {count} nodes are drawn.")
             note += " " + message.format(drawn=len(self._drawn), count=format_number(len(state.shares)))

@@ -85,10 +85,9 @@ class Relations:
         return message.format(count=len(self.missed), first=first, second=second, mic=mic, r=r)
 
     def blocks(self, seed: int) -> Iterator[Block]:
-        note = _("Click a cell for its scatter plot.")
-        if len(self.names) > MOST_DRAWN:
-            note += " " + _("The {count} most linked columns are drawn.").format(count=MOST_DRAWN)
-        yield self._map("map", _("Dependence of any shape (MIC)"), self.mic, note)
+        note = _("The {count} most linked columns are drawn.").format(count=MOST_DRAWN) * (len(self.names) > MOST_DRAWN)
+        any_shape = self._map("map", _("Dependence of any shape (MIC)"), self.mic, note)
+        yield structs.replace(any_shape, hint=_("Click a cell for its scatter plot."))
         straight = self._map("pearson_map", _("Straight line (Pearson)"), self.pearson)
         yield structs.replace(straight, beside=len(self.names) <= 8)
         yield from self._listings()

@@ -48,7 +48,7 @@ class Search(Lineages):
         if state.finished:
             formula = formula_block(self.material.target, self.model.mathematics, _("The formula"))
             marks = (*_front_marks(self.sizes, self.errors / self.whole.total, self.size), Rule(self.size, "size"))
-            front = _front_chart(marks, self.sizes, _("Drag the upright line to choose another."))
+            front = _front_chart(marks, self.sizes, hint=_("Drag the upright line to choose another."))
         else:
             formula, front = self._so_far(state)
         return Frame(self._caption(state), (formula, front, _lineages_chart(state)))
@@ -110,9 +110,9 @@ def _front_marks(sizes: np.ndarray, shares: np.ndarray, chosen: int) -> tuple[Ma
     return Line(x, y, "muted"), Points(x, y, "muted", sizes=np.full(len(x), 0.1)), picked
 
 
-def _front_chart(marks: tuple[Mark, ...], sizes: np.ndarray, note: str) -> Chart:
+def _front_chart(marks: tuple[Mark, ...], sizes: np.ndarray, note: str = "", hint: str = "") -> Chart:
     x = Axis(_("Size of the formula"), limits=(-0.5, max(float(sizes[-1]), 6) + 1))
-    return Chart("front", _("Accuracy against size"), x, _error_axis(), marks, note)
+    return Chart("front", _("Accuracy against size"), x, _error_axis(), marks, note, hint=hint)
 
 
 def _lineages_chart(state: Generation) -> Chart:

@@ -75,8 +75,9 @@ def approximation_chart(table: DecisionTable, names: Sequence[str], rows: np.nda
         x_axis = Axis("", categories=tuple(names[row] for row in np.argsort(of_row, kind="stable")))
     else:
         x_axis = Axis(_("Rows"))
-    note = _("Rows in one tile cannot be told apart.") * is_small + " " + _("Click to see the rows.")
+    note = _("Rows in one tile cannot be told apart.") * is_small
+    hint = _("Click to see the rows.")
     if len(shown) < len(table.target.labels):
         note += " " + _("The first {count} outcomes are drawn.").format(count=len(shown))
     y_axis = Axis(table.target.name, categories=shown)
-    return Chart("regions", _("Certain and possible rows"), x_axis, y_axis, tuple(marks), note.strip())
+    return Chart("regions", _("Certain and possible rows"), x_axis, y_axis, tuple(marks), note.strip(), hint=hint)
