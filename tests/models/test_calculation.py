@@ -120,3 +120,31 @@ def test_edits_follow_through_and_can_be_undone():
     assert figures(document.run("Plan"))["Profit"] == 5
     with pytest.raises(Refusal, match="More than one"):
         document.set_figure("Plan", "Cost", name="profit")
+
+
+@pytest.mark.parametrize(("count", "most"), [(1, 2000), (4, 1000), (100, 200)])
+def test_looking_back_is_limited_by_its_cost(count, most):
+    figures = rows(a=1, total=f"=sum({', '.join(['history(a)'] * count)})", other="=2 * a")
+    assert calculation_of(figures, most).evaluate({}, ["total"])[0] == count * most
+    too_long = typed_calculation(figures, most + 1)
+    assert f"at most {most:,} periods" in too_long.faults["total"].cause and too_long.evaluate({}, ["other"])[0] == 2
+    with pytest.raises(Refusal, match="at most"):
+        wb.projection(calculation_of(figures, 2), output="total", periods=10_000)
+
+
+def test_a_rate_of_return_is_the_same_in_every_block_of_cases():
+    flows = np.linspace(5, 50, 3001)
+    rates = irr(np.float64(-1000), *[flows] * 400)
+    assert (flows * (1 - (1 + rates) ** -400) / rates).tolist() == pytest.approx([1000] * len(flows))
+
+
+def test_an_input_can_be_like_that_of_another_calculation():
+    project = Document()
+    project.add("Plan", starting_calculation())
+    project.add("Ours", Calculation())
+    for name, value in {"Sold": "like(Plan!Volume)", "Twice": "=2 * Sold"}.items():
+        project.set_figure("Ours", name, value)
+    assert project.run(project.analyse("risk", "Ours").id).values["mean"] == pytest.approx(2 * 19_000 / 3, rel=1e-3)
+    for value, cause in {"=2 * like(Plan!Volume)": "by itself", "=like(Plan!Profit)": "takes an input"}.items():
+        project.set_figure("Ours", "Sold", value)
+        assert cause in figures(project.run("Ours"))["Sold"]

@@ -12,6 +12,7 @@ from workbench.models.forecasting.calendars import Calendar
 from workbench.models.forecasting.history import history_of
 from workbench.models.forecasting.seasons import find_season
 from workbench.models.forecasting.series import Series
+from workbench.models.risk.distributions import read_distribution
 
 MONTHS = np.datetime64("2020-01") + np.arange(60)
 DAYS = np.datetime64("2024-01-01") + np.arange(140)
@@ -214,8 +215,8 @@ def test_low_likely_and_high_become_scenarios_or_an_input():
     analysis = project.analyse("forecast", data, target="y", methods=QUICK).id
     totals = project.run(analysis).tables["scenarios"].records()[0]
     assert totals["value"] == pytest.approx(ahead(project.run(analysis)).sum(), rel=1e-5)
-    (figure,) = project.take_offer(analysis, "input").content.inputs
-    mean, deviation = figure.distribution.parameters
+    written = project.run(project.take_offer(analysis, "input").id).tables["calculation"]["value"].cell(0)
+    mean, deviation = read_distribution(written).parameters
     assert mean + 1.2816 * deviation == pytest.approx(totals["high"], rel=1e-4)
 
 

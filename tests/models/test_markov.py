@@ -107,3 +107,20 @@ def test_rounded_chances_are_scaled_with_a_warning_and_counts_on_request():
 def test_a_faulty_table_is_refused_with_its_cause(table, cause):
     with pytest.raises(wb.Refusal, match=cause):
         wb.markov(table)
+
+
+@pytest.mark.parametrize(("heading", "sign"), [("Value", 1), ("Cost", -1)])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_advice_is_the_best_of_all_changes_by_one_point(heading, sign, seed):
+    random = np.random.default_rng(seed)
+    moves, values = random.dirichlet([3] * 3, 3), random.integers(100, 900, 3)
+
+    def total(moves):
+        return sum(np.linalg.matrix_power(moves, period)[0] @ values for period in range(1, 13))
+
+    one, shifts = np.eye(3), list(np.ndindex(3, 3, 3))
+    gains = [sign * (total(moves + np.outer(one[a], one[b] - one[c]) / 100) - total(moves)) for a, b, c in shifts]
+    table = wb.Table({"From": list("abc"), **dict(zip("abc", moves.T, strict=True)), heading: values})
+    advice = wb.markov(table, start="a").verdict.partition(" by period 12.")[0]
+    assert f"of “{'abc'[shifts[np.argmax(gains)][0]]}”" in advice and ("saves" in advice) == (sign < 0)
+    assert float(advice.split()[-1]) == pytest.approx(max(gains), rel=1e-3)

@@ -1,5 +1,7 @@
 """A shop's order lines, forecast, totalled and described with the default settings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -54,14 +56,43 @@ def test_the_plan_to_choose_follows_the_costs(orders, short, over, best):
     project = wb.Document()
     data = project.add("Orders", orders).id
     analysis = project.analyse("forecast", data, time="Month", short_cost=short, over_cost=over, **SETTINGS).id
-    payoffs = project.take_offer(analysis, "plans").content
-    totals = project.run(analysis).tables["scenarios"].records()[0]
+    decision = project.take_offer(analysis, "plans").id
+    assert project.run(decision).values["winners"] == (f"Plan for {best}",)
+    payoffs, totals = project.outcome(decision).resolved, project.run(analysis).tables["scenarios"].records()[0]
     width = totals["high"] - totals["low"]
     assert payoffs.probabilities == (0.3, 0.4, 0.3) and np.diag(payoffs.cells).tolist() == [0, 0, 0]
     assert [payoffs.cells[0][2] / short, payoffs.cells[2][0] / over] == pytest.approx([-width, -width], abs=1)
-    assert payoffs.options[int(np.argmax(np.array(payoffs.cells) @ payoffs.probabilities))].split()[2] == best
-    assert payoffs.options[0] == f"Plan for low ({totals['low']:.0f})"
-    assert f"Plan for {best}" in wb.criteria(payoffs).verdict
+
+
+def test_what_is_made_of_a_forecast_follows_the_sales(orders, tmp_path):
+    project = wb.Document()
+    data = project.add("Orders", orders).id
+    analysis = project.analyse("forecast", data, "Sales", time="Month", **SETTINGS).id
+    decision, inputs = (project.take_offer(analysis, name).id for name in ("plans", "input"))
+    name = project[inputs].content.figures[0].name
+    project.set_figure(inputs, "Revenue", f"=2 * {name}")
+    risk = project.analyse("risk", inputs, draws=1000).id
+    tried = project.analyse("what-if", inputs, values={name: 7}).id
+
+    def figures():
+        return np.array([project.run(decision).values["score"], *map(project.run(risk).values.get, ("p10", "p90"))])
+
+    before, record = figures(), project.record_decision(decision).id
+    first = project.run(analysis).tables["series"].records()[0]
+    assert before[2] == pytest.approx(2 * first["high"], rel=0.05) and project.run(tried).values["result"] == 14
+    project.set_content(
+        data, wb.Table(replace(c, values=10 * c.values) if c.name == "Qty" else c for c in orders.columns)
+    )
+    assert project.outcome(decision) is None and figures() == pytest.approx(10 * before, rel=0.02)
+    assert "moved since" in project.run(record).verdict and project.run(record).values["moved"]
+    project.save(tmp_path / "shop.dwb")
+    project = wb.open_project(tmp_path / "shop.dwb")
+    project.set(risk, seed=1)
+    assert figures() == pytest.approx(10 * before, rel=0.03)
+    project.remove(analysis)
+    for item in (decision, risk):
+        with pytest.raises(wb.Refusal, match=r"has no value|deleted"):
+            project.run(item)
 
 
 @pytest.mark.parametrize(("target", "first"), [("Qty (kg)", "Qty kg A"), ("2024 sales", "Forecast 2024 sales A")])

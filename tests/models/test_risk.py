@@ -152,7 +152,7 @@ def test_a_learned_model_is_drawn_over_its_range_and_says_so():
 
 def test_it_can_be_cancelled():
     def cancel(share):
-        if share > 0.01:
+        if (share or 0) > 0.01:
             raise Cancelled
 
     with watched_by(cancel), pytest.raises(Cancelled):

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.progress import report_progress
+
 # Where a rate of return is looked for, as ln(1 + rate): outwards from 10% on both sides, from −99.9% to 100,000%.
 _FIRST_GUESS = np.log(1.1)
 _STRIDES = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.2, 1.6, 2.4, 3.5, 5, 7)
 _MOST_STEPS, _CLOSE_ENOUGH = 80, 1e-12
 # For fewer cases than this, a loop over the periods would cost more than all the powers at once.
 _FEW_CASES, _LARGEST_EXPONENT = 100, 600
+_CELLS_AT_ONCE = 500_000
 
 
 def npv(rate: Any, first: Any, *rest: Any) -> Any:
@@ -23,12 +26,14 @@ def npv(rate: Any, first: Any, *rest: Any) -> Any:
 
 def irr(first: Any, *rest: Any) -> Any:
     """The rate at which the flows are worth nothing: of several the one nearest 10%, and NaN if there is none."""
-    stacked = np.array(np.broadcast_arrays(first, *rest), float)
-    flows = stacked.reshape(len(stacked), -1)
-    near, far = _brackets(flows)
-    found = np.flatnonzero(~np.isnan(near))
-    near[found] = _root(flows[:, found], near[found], far[found])
-    return np.expm1(near).reshape(stacked.shape[1:])
+    if not (shape := np.broadcast_shapes(*{getattr(flow, "shape", ()) for flow in (first, *rest)})):
+        return _rates(np.array([first, *rest], float)[:, None]).reshape(shape)
+    flows = [np.broadcast_to(flow, shape).reshape(-1) for flow in (first, *rest)]
+    rates, size = np.empty(len(flows[0])), max(_FEW_CASES, _CELLS_AT_ONCE // len(flows))
+    for start in range(0, len(rates), size):
+        report_progress()
+        rates[start : start + size] = _rates(np.array([flow[start : start + size] for flow in flows], float))
+    return rates.reshape(shape)
 
 
 def payback(first: Any, *rest: Any) -> Any:
@@ -56,6 +61,14 @@ def _fv(rate: Any, periods: Any, payment: Any, present: Any = 0) -> Any:
 
 def _pmt(rate: Any, periods: Any, present: Any, future: Any = 0) -> Any:
     return (_pv(rate, periods, 0, future) - present) / _annuity(rate, periods)
+
+
+def _rates(flows: np.ndarray) -> np.ndarray:
+    """`flows` has a row for each period and a column for each case."""
+    near, far = _brackets(flows)
+    found = np.flatnonzero(~np.isnan(near))
+    near[found] = _root(flows[:, found], near[found], far[found])
+    return np.asarray(np.expm1(near))
 
 
 def _worth(flows: np.ndarray, growth: Any) -> tuple[np.ndarray, np.ndarray]:

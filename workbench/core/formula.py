@@ -2,11 +2,9 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -15,7 +13,11 @@ from msgspec.structs import replace
 from workbench.core.arithmetic import KEYWORDS, NUMBERS, SERIES, Language, UnknownName, calculate, compiled
 from workbench.core.errors import Refusal
 from workbench.core.formula_limits import check_extent
-from workbench.core.numbers import marks
+from workbench.core.formula_syntax import ADDRESS, operand_pattern, refuse_doubtful_commas
+from workbench.core.formula_syntax import SUMMARIES as SUMMARIES
+from workbench.core.formula_syntax import bracketable as bracketable
+from workbench.core.formula_syntax import call_arguments as call_arguments
+from workbench.core.formula_syntax import written_name as written_name
 from workbench.core.words import _, find_name
 
 NodeState = tuple[str, str]
@@ -60,6 +62,11 @@ class Link(Struct, frozen=True, tag="link"):
     def formulas(self) -> "list[Formula]":
         return [value for _id, value in self.arguments if isinstance(value, Formula)]
 
+    @property
+    def is_for_many(self) -> bool:
+        """Whether its arguments have been worked out to arrays, so that it is no key for a cache."""
+        return any(getattr(value, "ndim", 0) for _id, value in self.arguments)
+
     def with_formulas(self, change: "Callable[[Formula], Any]") -> "Link":
         changed = ((id, change(value) if isinstance(value, Formula) else value) for id, value in self.arguments)
         return replace(self, arguments=tuple(changed)) if self.arguments else self
@@ -73,44 +80,15 @@ class Quoted(Struct, frozen=True, tag="quoted"):
 
 
 Operand = Reference | Earlier | History | Link | Quoted
-SUMMARIES = ("sum", "average", "median", "min", "max", "stdev", "count")
-_QUOTED = r'"(?:[^"]|"")*+"'
-_SHORT_NAME = r"(?:\[[^\]]*\]|(?<!\w)[^\W\d]\w*+)"
-ADDRESS = rf"({_SHORT_NAME})!({_SHORT_NAME})"
-_ADDRESS = rf"{_SHORT_NAME}!{_SHORT_NAME}"
-_SUMMARY = rf"(?<!\w)(?i:{'|'.join(SUMMARIES)})\s*\(\s*{_ADDRESS}\s*\)"
-_BRACKETING = re.compile(rf"{_QUOTED}|“[^”]*”|\[[^\]]*\]|[(),;]")
-_LINK = rf'(?<!\w)(?:[Pp]|[Ee][Uu])\s*(?:\[[^\]]*\])?\((?:{_QUOTED}|[^()"]|\((?:{_QUOTED}|[^()"])*+\))*+\)'
-_WORDS = re.compile(r"[^\W\d]\w*(?: \w+)*")
-
-
-def written_name(name: str) -> str:
-    """A name as a formula has it: bare if it is only words, and else in brackets."""
-    # Many scripts write vowels as marks, which are no letters to `re`.
-    letters = "".join(letter for letter in name if not unicodedata.category(letter).startswith("M"))
-    return name if _WORDS.fullmatch(letters) and name.casefold() not in KEYWORDS else f"[{name}]"
-
-
-def bracketable(name: str) -> str:
-    """The name of something in another item, as it can stand between square brackets."""
-    return name.replace("[", "(").replace("]", ")")
-
-
-def call_arguments(text: str, start: int) -> tuple[list[str], int]:
-    """What stands between the commas of the brackets that open at `start`, and where those end."""
-    depth, cuts = 0, [start]
-    for mark in _BRACKETING.finditer(text, start):
-        depth += (mark[0] == "(") - (mark[0] == ")")
-        if depth == 0 or (depth == 1 and mark[0] in ",;"):
-            cuts.append(mark.start())
-        if depth == 0:
-            return [text[left + 1 : right].strip() for left, right in pairwise(cuts)], mark.end()
-    raise Refusal(_("The formula cannot be read. Check its brackets, operators and names."))
 
 
 def no_links(text: str) -> Link:
-    wanted = _("another item") if re.search(_ADDRESS, text) else _("a network")
+    wanted = _("another item") if re.search(ADDRESS, text) else _("a network")
     raise Refusal(_("{link} needs {item}: put both in one project.").format(link=text, item=wanted))
+
+
+def unlinked(link: Link) -> float:
+    raise Refusal(_("{link} needs its project: run this there.").format(link=link.text))
 
 
 def _with_periods(parts: list[str | Operand]) -> list[str | Operand]:
@@ -124,29 +102,6 @@ def _with_periods(parts: list[str | Operand]) -> list[str | Operand]:
     if any(isinstance(part, str) and re.search(r"(?i)\b(?:previous|history)\s*\(", part) for part in parts):
         raise Refusal(_("previous(…) and history(…) take the name of one figure, as in previous(Balance)."))
     return parts
-
-
-@lru_cache(maxsize=16)
-def _operands(names: tuple[str, ...]) -> re.Pattern[str]:
-    longest_first = sorted(names, key=len, reverse=True)
-    bare = "|".join(re.escape(name) for name in longest_first if written_name(name) == name) or "(?!)"
-    nested = "".join(f"{re.escape(name)}|" for name in longest_first if "]" in name)
-    return re.compile(
-        rf"(?P<link>{_LINK}|{_SUMMARY})|(?P<address>{_ADDRESS})|(?P<quoted>{_QUOTED}|“[^”]*”)"
-        rf"|\[(?i:{nested}[^\]]*)\]|(?<![\w.])(?i:{bare})(?!\w|\s*\()"
-    )
-
-
-def _refuse_doubtful_commas(arithmetic: str) -> None:
-    is_decimal = marks().decimal == "," or re.search(r";[^()]*\d,\d|\d,\d[^()]*;", arithmetic)
-    for run in re.findall(r"\d[\d.]*(?:,\d[\d.]*)+", arithmetic):
-        # Whoever writes 1000,300,400 uses no thousands marks.
-        is_ungrouped = not is_decimal and re.search(r"(?<![\d.])\d{4}", run) and ",0" not in run
-        if not is_ungrouped and (doubtful := re.search(r"\d+,\d+" if is_decimal else r"\d+,\d{3}(?!\d)", run)):
-            message = _(
-                "“{text}” reads two ways. Write one number as 1234.5, and put a space after a comma between two."
-            )
-            raise Refusal(message.format(text=doubtful[0]))
 
 
 class Formula(Struct, frozen=True, dict=True, tag="formula"):
@@ -165,7 +120,7 @@ class Formula(Struct, frozen=True, dict=True, tag="formula"):
         ids, known = list(names or {}), tuple((names or {}).values())
         text, end = text.strip().removeprefix("=").strip(), 0
         parts: list[str | Operand] = []
-        while found := _operands(known).search(text, end):
+        while found := operand_pattern(known).search(text, end):
             parts.append(text[end : found.start()])
             piece, end = found[0], found.end()
             if found["address"] and text[end:].lstrip().startswith("("):
@@ -190,7 +145,7 @@ class Formula(Struct, frozen=True, dict=True, tag="formula"):
             close = get_close_matches(unknown.name.casefold(), folded, n=1)
             hints = [_("Did you mean “{name}”?").format(name=folded[name]) for name in close]
             raise Refusal(" ".join([str(unknown), *hints])) from None
-        _refuse_doubtful_commas(arithmetic)
+        refuse_doubtful_commas(arithmetic)
         return formula
 
     @classmethod
@@ -198,7 +153,7 @@ class Formula(Struct, frozen=True, dict=True, tag="formula"):
         """Any text, unchecked, with references wherever it has one of the `names`."""
         ids, end = {name.casefold(): id for id, name in names.items()} | {name: id for id, name in names.items()}, 0
         parts: list[str | Operand] = []
-        for found in _operands(tuple(names.values())).finditer(text):
+        for found in operand_pattern(tuple(names.values())).finditer(text):
             name = found[0][1:-1] if found[0].startswith("[") else found[0]
             if id := ids.get(name) or ids.get(name.casefold()):
                 parts += text[end : found.start()], Reference(id, found[0])
@@ -236,8 +191,17 @@ class Formula(Struct, frozen=True, dict=True, tag="formula"):
                 yield from (operand for formula in part.formulas for operand in formula.operands)
 
     @property
+    def links(self) -> list[Link]:
+        return [part for part in self.operands if isinstance(part, Link)]
+
+    @property
     def references(self) -> list[Reference]:
         return [part for part in self.operands if isinstance(part, Reference)]
+
+    @cached_property
+    def histories(self) -> list[str]:
+        """The id in each history(…)."""
+        return [part.id for part in self.operands if isinstance(part, History)]
 
     def answer(self, value_of: Callable[[Any], Any], language: Language) -> Any:
         def argument(formula: Formula) -> Any:
@@ -258,14 +222,16 @@ class Formula(Struct, frozen=True, dict=True, tag="formula"):
 
     @cached_property
     def _arithmetic(self) -> tuple[str, dict[str, Operand]]:
-        text, operands = "", dict[str, Operand]()
-        for at, part in enumerate(self.parts):
+        """An operand that recurs has one name, so that it is looked up once."""
+        text, names = "", dict[Operand, str]()
+        for part in self.parts:
             if isinstance(part, str):
                 text += part
             else:
-                operands[name := f"{SERIES if isinstance(part, History) else '_'}{at}"] = part
-                text += f" {name} "
-        return text, operands
+                text += (
+                    " " + names.setdefault(part, f"{SERIES if isinstance(part, History) else '_'}{len(names)}") + " "
+                )
+        return text, {name: part for part, name in names.items()}
 
 
 def finite(answer: Any) -> float:

@@ -9,12 +9,16 @@ from msgspec.structs import replace
 
 from workbench.core.column_functions import COLUMNS
 from workbench.core.errors import Refusal
-from workbench.core.formula import ADDRESS, SUMMARIES, Formula, Link, Quoted, bracketable, call_arguments
+from workbench.core.formula import Formula, Link, Quoted
+from workbench.core.formula_syntax import ADDRESS, LIKE, SUMMARIES, bracketable, call_arguments
 from workbench.core.model import Input, Model
+from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _, find_name, listed
+from workbench.models.calculation.figure import DISTRIBUTION
 from workbench.models.calculation.sheet import Calculation
 from workbench.models.registry import find_method
+from workbench.models.risk.drawing import distribution_of
 from workbench.project.items import Item, Project
 
 # What a learned model's one number is called, whatever its target is renamed to.
@@ -26,7 +30,7 @@ _SETTING = re.compile(r'(\[[^\]]*\]|[^=\[\]]+?)\s*=\s*(?:["“](?P<label>.*)["�
 
 def is_figure_link(text: str) -> bool:
     found = _FIGURE.match(text)
-    return found is not None and (found["summary"] or "sum").lower() in SUMMARIES
+    return found is not None and (found["summary"] or "sum").lower() in (*SUMMARIES, LIKE)
 
 
 def read_figure_link(project: Project, text: str) -> Link:
@@ -42,9 +46,9 @@ def read_figure_link(project: Project, text: str) -> Link:
         value = Formula((setting["formula"],)) if setting["formula"] else Quoted(setting["label"].replace('""', '"'))
         arguments.append((setting[1].strip("[]"), value))
     # Around a model's one number, sum(…) or max(…) changes nothing, and would hide a slip.
-    if bool(summary) != item.gives(Table):
+    if (summary.lower() in SUMMARIES) != item.gives(Table):
         message = _("A column is linked by its total or the like, as in sum({link}). There are {summaries}.")
-        if summary:
+        if not item.gives(Table):
             message = _("“{name}” is not a table, so {link} is one number. Leave out {summary}(…).")
         raise Refusal(
             message.format(link=f"{named}!{figure}", name=item.name, summary=summary, summaries=listed(SUMMARIES))
@@ -53,15 +57,17 @@ def read_figure_link(project: Project, text: str) -> Link:
 
 
 def figure_link(project: Project, item: Item, figure: str, arguments: Sequence[tuple[str, Argument]]) -> Link:
-    if item.kind == "network" or not (item.gives(Table) or item.gives(Model)):
-        message = _("“{name}” is no table, calculation or learned model. Ask a network with P(…) or EU(…).")
+    if item.kind == "network" or not (item.gives(Table) or item.gives(Model) or item.method == "forecast"):
+        message = _("“{name}” is no table, calculation, forecast or learned model. Ask a network with P(…) or EU(…).")
         raise Refusal(message.format(name=item.name))
     by_id = {_id_of(project, item, name): value for name, value in arguments}
     if len(by_id) < len(arguments):
         raise Refusal(_("A link to “{name}” sets one input twice.").format(name=item.name))
     if item.kind == "analysis":
         is_target = figure.casefold() == PREDICTION or _id_of(project, item, figure) == item.settings.get("target")
-        return Link(item.id, figure=PREDICTION if is_target else figure, arguments=tuple(by_id.items()))
+        return Link(
+            item.id, figure=PREDICTION if is_target and item.gives(Model) else figure, arguments=tuple(by_id.items())
+        )
     return Link(item.id, figure=_id_of(project, item, figure), arguments=tuple(by_id.items()))
 
 
@@ -79,6 +85,8 @@ def write_figure_link(project: Project, link: Link) -> str:
 def answer_figure_link(project: Project, link: Link, answer: Callable[[Link], Any]) -> Any:
     if (item := project.get(link.item)) is None:
         raise Refusal(_("What {link} refers to has been deleted.").format(link=link.text))
+    # Along a chain of calculations that each link twice to the next, the work doubles at every step.
+    report_progress()
     try:
         if isinstance(content := item.content, Table):
             return _summary(content, link, item.settings)
@@ -115,6 +123,10 @@ def _output(model: Model, link: Link, names: Mapping[str, str]) -> Any:
         output = outputs[0].name
     else:
         output = _name_of(link.figure, {each.name: each.name for each in outputs}, _("output"))
+    if link.summary in (LIKE, DISTRIBUTION) and output not in inputs:
+        raise Refusal(_("like(…) takes an input, and “{name}” is worked out.").format(name=output))
+    if link.summary == DISTRIBUTION:
+        return distribution_of(inputs[output]) or inputs[output].base
     given = [(inputs[_name_of(names.get(id, id), {n: n for n in inputs}, _("input"))], v) for id, v in link.arguments]
     values = {each.name: _checked(each, value) for each, value in given}
     shape = np.broadcast_shapes(*map(np.shape, values.values()))

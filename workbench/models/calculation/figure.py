@@ -1,17 +1,21 @@
 """One row of a calculation, and what can be wrong with it by itself."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
-from workbench.core.formula import Formula
+from workbench.core.formula import Formula, Link
+from workbench.core.formula_syntax import LIKE, bracketable
 from workbench.core.model import Distribution, Input
 from workbench.core.numbers import format_exact, format_number, format_percent
-from workbench.core.words import _
+from workbench.core.words import _, unique_names
 from workbench.models.risk.distributions import usual_range
 
 DIGITS = 6
+# A link with this summary is answered with the distribution of the input that it names, if that has one.
+DISTRIBUTION = "distribution"
 
 
 class Unread(Struct, frozen=True, tag="unread"):
@@ -51,12 +55,23 @@ class Figure(Struct, frozen=True):
     better: Literal["", "more", "less"] = ""
 
     @property
+    def borrowed(self) -> Link | None:
+        """The link of like(…), which makes it an input with another item's distribution once that is answered."""
+        parts = self.cell.parts if isinstance(self.cell, Formula) else ()
+        return parts[0] if len(parts) == 1 and isinstance(parts[0], Link) and parts[0].summary == LIKE else None
+
+    @property
     def is_input(self) -> bool:
-        return not isinstance(self.cell, Formula | Unread)
+        return not isinstance(self.cell, Formula | Unread) or bool(self.borrowed)
+
+    @property
+    def is_number(self) -> bool:
+        """Whether it is an input that can have a range and a role."""
+        return not (isinstance(self.cell, Formula | Unread) or self.distribution)
 
     @property
     def varies(self) -> bool:
-        return self.is_input and bool(self.distribution or self.options or self.low != self.high)
+        return self.is_input and bool(not self.is_number or self.options or self.low != self.high)
 
     @property
     def is_uncertain(self) -> bool:
@@ -77,7 +92,8 @@ class Figure(Struct, frozen=True):
 
     def as_input(self, correlations: dict[str, float]) -> Input:
         low, base, high = usual_range(self.distribution) if self.distribution else (self.low, self.cell, self.high)
-        assert isinstance(base, int | float)
+        # Until it is resolved, a link has no value, but its name is needed.
+        base = base if isinstance(base, int | float) else 0.0
         if self.options:
             low, high = min(self.options), max(self.options)
         if low == high:
@@ -90,6 +106,8 @@ class Figure(Struct, frozen=True):
     def fault(self) -> Fault | None:
         if isinstance(self.cell, Unread):
             return Fault("value", self.cell.cause)
+        if isinstance(self.cell, Formula) and not self.borrowed and any(k.summary == LIKE for k in self.cell.links):
+            return Fault("value", _("like(…) stands by itself. Give it a figure of its own, and use that here."))
         if isinstance(self.cell, Formula) or self.distribution:
             return self._needless_part()
         if self.cell is None:
@@ -129,3 +147,10 @@ class Figure(Struct, frozen=True):
         if not all(self.low <= option <= self.high for option in self.options):
             return Fault("options", _("An option is not between its low and high, {low} and {high}.").format(**said))
         return None
+
+
+def figure_names(names: Iterable[str]) -> list[str]:
+    """Columns can differ only in case, as M and m do, but figures cannot."""
+    plain = [" ".join(bracketable(name).split()) for name in names]
+    numbered = unique_names(name.casefold() for name in plain)
+    return [name + unique.removeprefix(name.casefold()) for name, unique in zip(plain, numbered, strict=True)]

@@ -4,6 +4,7 @@ import graphlib
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
@@ -12,21 +13,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.core.errors import Refusal
-from workbench.core.formula import Earlier, Formula, Link, Reference
-from workbench.core.model import Input, Model, Output
+from workbench.core.formula import Earlier, Formula, Link, Reference, unlinked
+from workbench.core.model import Distribution, Input, Model, Output
+from workbench.core.numbers import format_number
 from workbench.core.table import Column, Table
 from workbench.core.words import _, find_name, listed
-from workbench.models.calculation.figure import Fault
+from workbench.models.calculation.figure import DISTRIBUTION, Fault
 from workbench.models.calculation.figure import Figure as Figure
 from workbench.models.calculation.working import PERIOD, Working, in_figure
 
 MOST_FIGURES, MOST_PERIODS = 2000, 10_000
 # So many cases at a time stay in the processor's cache.
 _BLOCK = 16_384
-
-
-def _unlinked(link: Link) -> float:
-    raise Refusal(_("{link} needs its project: run this calculation there.").format(link=link.text))
+# Each history(…) is read whole in every period, so their cost is their number × the square of the periods.
+MOST_LOOKING_BACK = 4_000_000
+_HISTORY_CELLS = 4_000_000
 
 
 class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag="calculation"):
@@ -97,8 +98,21 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
     def faults(self) -> dict[str, Fault]:
         """What is wrong with each figure itself, by id, as far as that shows without working it out."""
         circles = self._ordered[1]
-        found = ((f.id, f.fault or circles.get(f.id) or self._loose_end(f)) for f in self.figures)
+        found = ((f.id, f.fault or circles.get(f.id) or self._fault_among_others(f)) for f in self.figures)
         return {id: fault for id, fault in found if fault}
+
+    @cached_property
+    def history_count(self) -> int:
+        return sum(len(figure.cell.histories) for figure in self.figures if isinstance(figure.cell, Formula))
+
+    @property
+    def most_periods(self) -> int:
+        return math.isqrt(MOST_LOOKING_BACK // self.history_count) if self.history_count else MOST_PERIODS
+
+    @property
+    def width(self) -> int:
+        """How many values are held at once for one case."""
+        return len(self.figures) + self.history_count * self.periods
 
     def require_sound(self, names: Iterable[str]) -> None:
         """Refuses, with all the faults of these figures and of those that they depend on."""
@@ -109,13 +123,14 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
     def links(self) -> Iterator[Link]:
         for figure in self.figures:
             if isinstance(figure.cell, Formula):
-                yield from (part for part in figure.cell.operands if isinstance(part, Link))
+                yield from figure.cell.links
 
     def resolved(self, answer: Callable[[Link], Any]) -> "Calculation":
         if not any(self.links()):
             return self
         once = cache(answer)
-        return replace(self, ask=lambda link: (answer if any(np.ndim(v) for _id, v in link.arguments) else once)(link))
+        figures = tuple(_with_borrowed(figure, once) for figure in self.figures)
+        return replace(self, figures=figures, ask=lambda link: (answer if link.is_for_many else once)(link))
 
     def answer(self, table: Table) -> Table:
         columns = [column for column in table.columns if column.name in self._inputs]
@@ -133,30 +148,33 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
         fixed = {id: arrays.get(id, base) for id, base in self._bases.items()}
         wanted, formulas, carried = self._plan(tuple(outputs))
         answers = np.empty((len(wanted), math.prod(shape)))
-        for start in range(0, answers.shape[1], _BLOCK):
-            given = fixed | {id: array[start : start + _BLOCK] for id, array in flat.items()}
-            working = Working(self.by_id, formulas, self.ask or _unlinked)
+        size = min(_BLOCK, _HISTORY_CELLS // (self.history_count * self.periods or 1))
+        for start in range(0, answers.shape[1], size):
+            given = fixed | {id: array[start : start + size] for id, array in flat.items()}
+            working = Working(self.by_id, formulas, self.ask or unlinked)
             for period in range(1, self.periods + 1):
                 working.advance(given, formulas if period == self.periods else carried)
             for row, id in zip(answers, wanted, strict=True):
-                row[start : start + _BLOCK] = working.now[id]
+                row[start : start + size] = working.now[id]
         return [row.reshape(shape) for row in answers]
 
     def course(
-        self, values_in: Callable[[int], Mapping[str, Any]], outputs: Sequence[str]
+        self, values_in: Callable[[int], Mapping[str, Any]], outputs: Sequence[str], is_only_last: bool = False
     ) -> Iterator[list[np.ndarray]]:
         """The named figures in each period. `values_in` gives the inputs that differ from base in a period, from 0."""
-        wanted, formulas, _carried = self._plan(tuple(outputs))
-        working, shape = Working(self.by_id, formulas, self.ask or _unlinked), (1,)
+        wanted, formulas, carried = self._plan(tuple(outputs))
+        working, shape = Working(self.by_id, formulas, self.ask or unlinked), (1,)
         for period in range(self.periods):
-            working.advance(self._given(values := values_in(period)), formulas)
+            is_wanted = not is_only_last or period == self.periods - 1
+            working.advance(self._given(values := values_in(period)), formulas if is_wanted else carried)
             shape = np.broadcast_shapes(shape, *map(np.shape, values.values()))
-            yield [np.broadcast_to(working.now[id], shape) for id in wanted]
+            if is_wanted:
+                yield [np.broadcast_to(working.now[id], shape) for id in wanted]
 
     def likely_course(self) -> tuple[dict[str, list[float]], dict[str, Fault]]:
         """Each figure's values at base, period by period, and the faults. What depends on a fault has no values."""
         formulas = [figure for figure in self._ordered[0] if figure.id not in self.faults]
-        working, faults = Working(self.by_id, formulas, self.ask or _unlinked), dict(self.faults)
+        working, faults = Working(self.by_id, formulas, self.ask or unlinked), dict(self.faults)
         given, course = self._given({}), {id: list[float]() for id in self.names}
         for _period in range(self.periods):
             failures = working.advance_past_failures(given, formulas)
@@ -223,10 +241,25 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
                 circles |= dict.fromkeys(error.args[1], Fault("value", message.format(names=names)))
                 uses = {id: used for id, used in uses.items() if id not in circles}
 
-    def _loose_end(self, figure: Figure) -> Fault | None:
+    def _fault_among_others(self, figure: Figure) -> Fault | None:
         for part in self.uses[figure.id]:
             if part.id not in self.names and part.id != PERIOD:
                 return Fault("value", _("It uses {name}, which has been deleted.").format(name=part.text))
+        if self.periods > self.most_periods and isinstance(figure.cell, Formula) and figure.cell.histories:
+            message = _(
+                "With {count} of history(…), there can be at most {most} periods. For a running total, use previous(…)."
+            )
+            return Fault("value", message.format(count=self.history_count, most=format_number(self.most_periods)))
         if self.correlations[figure.id] and not figure.is_uncertain:
             return Fault("correlations", _("Only an uncertain input with a range or a distribution has correlations."))
         return None
+
+
+def _with_borrowed(figure: Figure, answer: Callable[[Link], Any]) -> Figure:
+    """A link that has no answer stays, to say why when the figure is worked out."""
+    with suppress(Refusal):
+        if (link := figure.borrowed) and not figure.fault:
+            found = answer(replace(link, summary=DISTRIBUTION))
+            is_uncertain = isinstance(found, Distribution)
+            return replace(figure, cell=None, distribution=found) if is_uncertain else replace(figure, cell=found)
+    return figure

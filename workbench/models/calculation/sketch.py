@@ -18,7 +18,7 @@ def first_guess(kind: str, figure: Figure | None) -> tuple[float, ...]:
     """What the figure says of itself already, where the family can take that, and else the family's example."""
     if figure and figure.distribution and figure.distribution.kind == kind:
         return figure.distribution.parameters
-    if figure is None or not figure.is_input or figure.fault:
+    if figure is None or not figure.is_input or figure.borrowed or figure.fault:
         return FAMILIES[kind].example
     given = figure.as_input({})
     likely = float(given.base)

@@ -26,8 +26,8 @@ class Working:
 
     def __init__(self, figures: Mapping[str, Figure], formulas: Iterable[Figure], ask: Callable[[Link], Any]) -> None:
         self._figures, self._ask, self._period = figures, ask, 0
-        operands = (part for f in formulas if isinstance(f.cell, Formula) for part in f.cell.operands)
-        self._histories: dict[str, list[Any]] = {part.id: [] for part in operands if isinstance(part, History)}
+        ids = (id for figure in formulas if isinstance(figure.cell, Formula) for id in figure.cell.histories)
+        self._histories: dict[str, list[Any]] = {id: [] for id in ids}
         self.now: dict[str, Any] = {}
 
     def advance(self, inputs: Mapping[str, Any], formulas: Iterable[Figure]) -> None:
@@ -51,8 +51,6 @@ class Working:
         return failures
 
     def _begin(self, inputs: Mapping[str, Any]) -> None:
-        if self._period:
-            report_progress()
         for id in self._histories.keys() & self.now.keys():
             self._histories[id].append(self.now[id])
         self._period += 1
@@ -60,9 +58,12 @@ class Working:
 
     def _work_out(self, figure: Figure) -> None:
         assert isinstance(figure.cell, Formula)
+        report_progress()
         self.now[figure.id] = figure.cell.answer(self._value_of, FIGURES)
 
     def _value_of(self, part: Reference | Earlier | Link) -> Any:
+        if type(part) is Reference and part.id in self.now:
+            return self.now[part.id]
         if isinstance(part, Link):
             return np.asarray(self._ask(part), float)
         if isinstance(part, Earlier) and self._period == 1:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from workbench.core.errors import Refusal
-from workbench.core.formula import Formula, Link, Reference
+from workbench.core.formula import Formula, Link, Reference, unlinked
 from workbench.core.table import Table
 from workbench.core.words import _, listed, unique_names
 
@@ -32,10 +32,6 @@ class Assumption(Struct, frozen=True):
     id: str
     name: str
     cell: Cell
-
-
-def _unlinked(link: Link) -> float:
-    raise Refusal(_("{link} needs its network: run this decision through its project.").format(link=link.text))
 
 
 class Payoffs(Struct, frozen=True):
@@ -73,9 +69,9 @@ class Payoffs(Struct, frozen=True):
         for row in (*self.cells, self.probabilities, [assumption.cell for assumption in self.assumptions]):
             for cell in row:
                 if isinstance(cell, Formula):
-                    yield from (part for part in cell.parts if isinstance(part, Link))
+                    yield from cell.links
 
-    def resolved(self, answer: Callable[[Link], float] = _unlinked) -> "Payoffs":
+    def resolved(self, answer: Callable[[Link], float] = unlinked) -> "Payoffs":
         """This table with each formula replaced by its value, or by a Fault."""
         assumptions = {assumption.id: assumption for assumption in self.assumptions}
 

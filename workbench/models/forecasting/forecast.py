@@ -146,7 +146,8 @@ def forecast(
     short = [name for name, each in gathered.items() if not each]
     unused = [column.name for column in inputs_of(table) if column.name not in (*taken, *found.names)]
     warnings = [*report.warnings(), *warnings, *_left_out(table, target, timing, short, unused)]
-    return Result(report.verdict(), tuple(report.blocks()), tuple(warnings), sum(len(each.rows) for each in series))
+    rows_used = sum(len(each.rows) for each in series)
+    return Result(report.verdict(), tuple(report.blocks()), tuple(warnings), rows_used, report.model())
 
 
 def _future(groups: dict[str, np.ndarray], values: np.ndarray, timing: Timing) -> tuple[np.ndarray, int]:

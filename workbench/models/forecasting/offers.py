@@ -1,7 +1,7 @@
 """A forecast as something to decide with: scenarios, plans to compare, and the inputs of a calculation."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ from workbench.core.model import Distribution
 from workbench.core.numbers import format_number
 from workbench.core.table import Table
 from workbench.core.words import _
+from workbench.models.calculation.figure import Figure, figure_names
+from workbench.models.calculation.sheet import Calculation
 from workbench.models.forecasting.bands import HIGH, LIKELY, LOW
 from workbench.models.prediction.statistics.coefficients import headed_listing
 from workbench.models.risk.distributions import write_distribution
@@ -40,9 +42,8 @@ def scenarios(title: str, name: str, ahead: np.ndarray) -> Listing:
 
 def plans(name: str, span: str, ahead: np.ndarray, costs: Costs) -> Listing:
     """A payoff table: a plan for each outcome, and what it loses if another comes."""
-    titles, points = zip(*OUTCOMES.values(), strict=True)
-    # Rounded as they are shown, so that each loss can be checked by hand.
-    levels = np.round(ahead[[*points]], max(0, 1 - int(np.floor(np.log10(ahead[HIGH] - ahead[LOW])))))
+    titles = [title for title, _at in OUTCOMES.values()]
+    levels = _levels(ahead)
     labels = [
         f"{title} ({format_number(level, digits=12)})" for title, level in zip(titles, levels.tolist(), strict=True)
     ]
@@ -53,11 +54,22 @@ def plans(name: str, span: str, ahead: np.ndarray, costs: Costs) -> Listing:
         cells[key] = [*(0 - float(f"{loss:.12g}") for loss in losses), chance]
     note = _(
         "{span}. Each minus figure is what a plan loses, at {short} for each unit short and {over} for each unit over. "
-        "Give your own costs in the forecast’s advanced settings, then use the result anew."
+        "Give your own costs in the advanced settings, or in the payoff table that you make of this."
     ).format(span=span, short=format_number(costs.short), over=format_number(costs.over))
     title = _("What each plan loses: {name}").format(name=name)
     headings = dict(zip(cells, (_("Plan"), *labels), strict=True))
-    return Listing("plans", title, Table(cells, (note,)), headings, note=note, offer="decision")
+    return Listing("plans", title, Table(cells), headings, note=note, offer="decision")
+
+
+def linkable(series: Mapping[str, np.ndarray]) -> Calculation:
+    """What a link can take from a forecast: Forecast!high, or with several series Forecast![Coffee: high]."""
+    figures = []
+    for name, ahead in zip(figure_names(series), series.values(), strict=True):
+        outcome, *points = (f"{name}: {key}" if name else key for key in ("outcome", "low", "likely", "high"))
+        law = _distribution(ahead)
+        figures.append(Figure(outcome, outcome, None if law else float(ahead[LIKELY]), distribution=law))
+        figures += [Figure(key, key, level) for key, level in zip(points, _levels(ahead).tolist(), strict=True)]
+    return Calculation(tuple(figures))
 
 
 def inputs(target: str, series: Sequence[tuple[str, np.ndarray]]) -> Listing:
@@ -69,7 +81,8 @@ def inputs(target: str, series: Sequence[tuple[str, np.ndarray]]) -> Listing:
         for name, own in zip(names, given, strict=True)
         if name != _bare_names([own])[0]
     )
-    table = Table({"name": names, "value": [_distribution(ahead) for _name, ahead in series]}, tuple(notes))
+    values = [write_distribution(law) if (law := _distribution(own)) else f"{own[LIKELY]:.6g}" for _name, own in series]
+    table = Table({"name": names, "value": values}, tuple(notes))
     title, headings = _("Uncertain {name}").format(name=target), {"name": _("Name"), "value": _("Value")}
     return Listing("input", title, table, headings, prominence="data", offer="calculation")
 
@@ -87,10 +100,16 @@ def _bare_names(names: Iterable[str]) -> list[str]:
     return list(found.values())
 
 
-def _distribution(points: np.ndarray) -> str:
-    """One with the same spread, as a calculation spells it. It is skewed if a normal would stray below zero."""
+def _levels(ahead: np.ndarray) -> np.ndarray:
+    """Low, likely and high, rounded as they are shown, so that each loss can be checked by hand."""
+    width = max(ahead[HIGH] - ahead[LOW], 1e-6 * np.abs(ahead).max()) or 1
+    return np.asarray(np.round(ahead[[LOW, LIKELY, HIGH]], max(0, 1 - int(np.floor(np.log10(width))))))
+
+
+def _distribution(points: np.ndarray) -> Distribution | None:
+    """One with the same spread, if there is any. It is skewed if a normal would stray below zero."""
     likely, deviation = float(points[LIKELY]), float(points[HIGH] - points[LIKELY]) / _HIGH_DEVIATIONS
     if deviation <= 1e-9 * abs(likely):
-        return f"{likely:.6g}"
+        return None
     kind = "lognormal" if points[0] >= 0 and 0 < likely < 3 * deviation else "normal"
-    return write_distribution(Distribution(kind, (float(f"{likely:.6g}"), float(f"{deviation:.4g}"))))
+    return Distribution(kind, (float(f"{likely:.6g}"), float(f"{deviation:.4g}")))

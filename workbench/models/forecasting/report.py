@@ -10,13 +10,14 @@ import numpy as np
 from workbench.core.blocks import EXACT, PERCENT, Block, Listing, RowSets, Style, Value
 from workbench.core.numbers import format_number, format_percent
 from workbench.core.words import _, listed
+from workbench.models.calculation.sheet import Calculation
 from workbench.models.columns import quoted
 from workbench.models.forecasting import charts
 from workbench.models.forecasting.backtests import BLEND, TITLES, Outlook
 from workbench.models.forecasting.bands import HIGH, LIKELY, LOW, PROMISED
 from workbench.models.forecasting.calendars import Calendar
 from workbench.models.forecasting.history import parts_of
-from workbench.models.forecasting.offers import OUTCOMES, Costs, inputs, plans, scenarios
+from workbench.models.forecasting.offers import OUTCOMES, Costs, inputs, linkable, plans, scenarios
 from workbench.models.forecasting.seasons import Spectrum
 from workbench.models.prediction.statistics.coefficients import headed_listing
 
@@ -120,6 +121,13 @@ class Report:
         yield charts.periodogram(spectrum, self.calendar)
         yield from self._working(parts, spectrum)
 
+    def model(self) -> Calculation:
+        return linkable({each.series.name: self._ahead(each) for each in self._offered})
+
+    @property
+    def _offered(self) -> Sequence[Outlook]:
+        return self.outlooks if len(self.outlooks) <= MOST_INPUTS else [self.shown]
+
     def _name(self, outlook: Outlook) -> str:
         return f"{self.target}, {outlook.series.name}" if self.group else self.target
 
@@ -152,6 +160,7 @@ class Report:
         yield Value("gain", _("Error saved against naive"), self.gain, PERCENT)
         yield Value("coverage", _("Fell in the 80% range"), self.coverage, PERCENT)
         data: dict[str, tuple[str, Any]] = {
+            "shown": (_("Place of the series on show"), [each is shown for each in self._offered].index(True)),
             "method": (_("Method"), shown.method),
             "period": (_("Periods in a season"), history.period),
             "frequency": (_("Frequency"), self.calendar.unit),
@@ -193,8 +202,7 @@ class Report:
         yield scenarios(f"{self.shown.series.name}: " * bool(self.group) + self._ahead_title(), name, ahead)
         if ahead[HIGH] - ahead[LOW] > 1e-6 * np.abs(ahead).max():
             yield plans(name, self._ahead_title(), ahead, self.costs)
-        outlooks = self.outlooks if len(self.outlooks) <= MOST_INPUTS else [self.shown]
-        yield inputs(self.target, [(self._name(each), self._ahead(each)) for each in outlooks])
+        yield inputs(self.target, [(self._name(each), self._ahead(each)) for each in self._offered])
 
     def _effects(self) -> Listing:
         effects = [weight or None for weight in self.shown.history.weights.tolist()]

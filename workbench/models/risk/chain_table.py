@@ -29,6 +29,7 @@ class Chain:
     moves: np.ndarray
     start: np.ndarray | None
     values: np.ndarray | None
+    are_costs: bool
     notes: tuple[str, ...]
 
 
@@ -67,7 +68,8 @@ def read_chain(table: Table, are_counts: bool) -> Chain:
     moves, notes = _chances(grid.block(rows, columns, blank=0), states, are_counts)
     if (start := extras.get("start")) is not None and (start.min() < 0 or start.sum() == 0):
         raise Refusal(_("The start needs a share or a count for some state, and none below 0."))
-    return Chain(states, moves, start, extras.get("value"), (*grid.notes, *notes))
+    are_costs = "cost" in {*map(key_of, names)} ^ headings.keys()
+    return Chain(states, moves, start, extras.get("value"), are_costs, (*grid.notes, *notes))
 
 
 def _with_names(table: Table) -> Table:

@@ -8,6 +8,8 @@ from workbench.core.progress import report_progress
 from workbench.models.risk.families import special
 from workbench.models.risk.fans import FAN
 
+POINT = 0.01
+
 
 @dataclass(frozen=True)
 class LongRun:
@@ -51,6 +53,7 @@ def _stationary(moves: np.ndarray) -> np.ndarray:
     """Grassmann, Taksar and Heyman's elimination, which never subtracts and so stays exact when moves are rare."""
     left, shares = moves.copy(), np.ones(len(moves))
     for last in range(len(moves) - 1, 0, -1):
+        report_progress()
         left[:last, last] /= left[last, :last].sum()
         left[:last, :last] += np.outer(left[:last, last], left[last, :last])
     for last in range(1, len(moves)):
@@ -80,6 +83,23 @@ def course(moves: np.ndarray, start: np.ndarray, periods: int) -> np.ndarray:
         report_progress()
         shares.append(shares[-1] @ moves)
     return np.array(shares)
+
+
+def best_shift(moves: np.ndarray, shares: np.ndarray, gains: np.ndarray) -> tuple[int, int, int] | None:
+    """The state whose row is most worth changing, its move to make rarer by a POINT, and that to make likelier.
+
+    `shares` are the course, and `gains` what a member brings in each of its periods and states. Only moves that
+    already happen are weighed.
+    """
+    ahead = np.array(gains[1:])
+    for period in range(len(ahead) - 2, -1, -1):
+        report_progress()
+        ahead[period] += moves @ ahead[period + 1]
+    slopes = shares[:-1].T @ ahead
+    rarer, likelier = np.where(moves >= POINT, slopes, np.inf), np.where(moves > 0, slopes, -np.inf)
+    state = int((rises := likelier.max(axis=1) - rarer.min(axis=1)).argmax())
+    is_real = rises[state] > 1e-9 * np.abs(slopes).max()
+    return (state, int(rarer[state].argmin()), int(likelier[state].argmax())) if is_real else None
 
 
 def fan_of_one(shares: np.ndarray, values: np.ndarray) -> np.ndarray:

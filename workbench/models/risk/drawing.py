@@ -102,7 +102,9 @@ class Batch:
         self._uncertain, self._count, self._place = uncertain, count, (count, cube, number)
         self._once, self._averages = uncertain.draw(*self._place), dict[str, Any]()
 
-    def course(self, fixed: Mapping[str, Any], outputs: Sequence[str]) -> Iterator[np.ndarray]:
+    def course(
+        self, fixed: Mapping[str, Any], outputs: Sequence[str], is_only_last: bool = False
+    ) -> Iterator[np.ndarray]:
         """Outputs × draws for each period, with NaN where there is no finite answer."""
         model, self._averages = self._uncertain.model, {}
 
@@ -113,7 +115,7 @@ class Batch:
             return {**self._once, **fresh, **fixed}
 
         for answers in (
-            model.course(values_in, outputs)
+            model.course(values_in, outputs, is_only_last)
             if isinstance(model, Calculation)
             else [model.evaluate(values_in(0), outputs)]
         ):

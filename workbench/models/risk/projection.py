@@ -16,7 +16,7 @@ from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.table import Table
 from workbench.core.words import _
-from workbench.models.calculation.sheet import Calculation
+from workbench.models.calculation.sheet import MOST_PERIODS, Calculation
 from workbench.models.calculation.typing import calculation_of
 from workbench.models.exploring.pointers import best_move, sentences
 from workbench.models.exploring.probing import Probe, has_range
@@ -26,7 +26,7 @@ from workbench.models.risk.fans import FAN, P10, P50, P90, fan_chart
 from workbench.models.risk.settling import steady_state
 from workbench.models.risk.trials import percentile
 
-USUAL_PERIODS, MOST_PERIODS, MOST_DRAWS = 12, 10_000, 100_000
+USUAL_PERIODS, MOST_DRAWS = 12, 100_000
 # All the draws of a period are in memory at once.
 MOST_CELLS = 40_000_000
 
@@ -83,8 +83,8 @@ def projection(
     calculation = replace(calculation, periods=periods or calculation.periods)
     uncertain = Uncertainties(calculation, afresh, seed)
     draws = draws if uncertain.inputs else 1
-    if draws > (most := MOST_CELLS // len(calculation.figures)):
-        message = _("With so many figures there can be at most {most} draws.")
+    if draws > (most := MOST_CELLS // calculation.width):
+        message = _("With so many figures to remember there can be at most {most} draws.")
         raise Refusal(message.format(most=format_number(most)), setting="draws")
     with part_of_progress(0, 2):
         course = _Course(Batch(uncertain, draws, draws), watched.name, target)

@@ -15,6 +15,8 @@ SETTLED, AGREED = 1e-9, 1e-5
 def steady_state(calculation: Calculation, output: str) -> float | None:
     """With every input at its likely value. None if it keeps growing, swings, or is too slow to tell."""
     horizon = max(calculation.periods, min(FARTHEST, max(NEAREST, MOST_WORK // len(calculation.outputs))))
+    if calculation.history_count:
+        horizon = max(calculation.periods, min(NEAREST, calculation.most_periods))
     course = np.empty(horizon)
     for period, (values,) in enumerate(replace(calculation, periods=horizon).course(lambda _period: {}, [output])):
         report_progress(period / horizon)

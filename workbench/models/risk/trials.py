@@ -1,7 +1,6 @@
 """Runs alternatives on the same draws, and sums up how each one fares."""
 
 import math
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 from workbench.core.errors import Refusal
 from workbench.core.progress import part_of_progress, report_progress
 from workbench.core.words import _
+from workbench.models.calculation.sheet import Calculation
 from workbench.models.exploring.subject import case_words
 from workbench.models.risk.drawing import Batch, Uncertainties
 
@@ -52,7 +52,8 @@ class Trials:
 def run_trials(uncertain: Uncertainties, alternatives: Sequence[Alternative], draws: int) -> Trials:
     cubes_a_group = math.ceil(draws / (GROUPS * LARGEST_CUBE))
     cube = draws // (GROUPS * cubes_a_group)
-    width = len(uncertain.inputs) + len(uncertain.model.outputs)
+    model = uncertain.model
+    width = model.width if isinstance(model, Calculation) else len(uncertain.inputs) + len(model.outputs)
     starts = range(0, draws, size := max(1, min(BATCH, BATCH_CELLS // width) // cube) * cube)
     outcomes, inputs, failure = np.empty((len(alternatives), draws)), [], ""
     for number, start in enumerate(starts):
@@ -61,7 +62,7 @@ def run_trials(uncertain: Uncertainties, alternatives: Sequence[Alternative], dr
             batch = Batch(uncertain, own.shape[1], cube, number)
             for at, alternative in enumerate(alternatives):
                 with part_of_progress(at, len(alternatives)):
-                    own[at] = deque(batch.course(alternative.fixed, [alternative.output]), maxlen=1)[0][0]
+                    own[at] = next(batch.course(alternative.fixed, [alternative.output], is_only_last=True))[0]
             if start < min(MOST_KEPT, MOST_KEPT_CELLS / len(uncertain.inputs)):
                 inputs.append(batch.values())
             if not failure and len(failures := np.argwhere(np.isnan(own))):

@@ -62,7 +62,7 @@ class FigureSheet(GridModel):
         return self.calculation.figures[row] if 0 <= row < len(self.calculation.figures) else None
 
     def is_spanned(self, row: int) -> bool:
-        if (figure := self.figure(row)) is None or (figure.is_input and not figure.distribution):
+        if (figure := self.figure(row)) is None or figure.is_number:
             return False
         return figure.low is None and figure.high is None and figure.role != "choice"
 

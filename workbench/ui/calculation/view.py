@@ -156,7 +156,7 @@ class CalculationView(ItemView):
             return []
         names, figure = listed((f"“{each.name}”" for each in figures), most=3), figures[0]
         entries = [(_("Delete {names}").format(names=names), partial(self.attempt, self._delete)), *self._moves()]
-        if figure.is_input and not figure.distribution:
+        if figure.is_number:
             role = "uncertain" if figure.role == "choice" else "choice"
             change = partial(self.attempt, lambda document: document.set_figure(self.id, figure.name, role=role))
             entries.append((_("Make it a choice") if role == "choice" else _("Make it uncertain"), change))

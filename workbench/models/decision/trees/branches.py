@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.core.errors import Refusal
-from workbench.core.formula import Formula, Link
+from workbench.core.formula import Formula, Link, unlinked
 from workbench.core.model import Input, Model, Output
 from workbench.core.numbers import format_number
 from workbench.core.progress import report_progress
@@ -58,7 +58,7 @@ class DecisionTree(Model, Struct, frozen=True, dict=True, omit_defaults=True, ta
 
     @cached_property
     def figures(self) -> Figures:
-        return Figures(self.outline, self.assumptions, self.ask or _unlinked)
+        return Figures(self.outline, self.assumptions, self.ask or unlinked)
 
     @cached_property
     def levers(self) -> list[Lever]:
@@ -97,7 +97,7 @@ class DecisionTree(Model, Struct, frozen=True, dict=True, omit_defaults=True, ta
         cells = [cell for branch in self.branches for cell in (branch.probability, branch.payoff)]
         for cell in (*cells, *(assumption.cell for assumption in self.assumptions)):
             if isinstance(cell, Formula):
-                yield from (part for part in cell.operands if isinstance(part, Link))
+                yield from cell.links
 
     def resolved(self, answer: Callable[[Link], float]) -> "DecisionTree":
         """Its formulas stay, so that its assumptions can still be varied."""
@@ -164,10 +164,6 @@ class DecisionTree(Model, Struct, frozen=True, dict=True, omit_defaults=True, ta
             return _("At {node}: {fault}").format(node=self.title(flaw.at), fault=flaw.message)
         node, label = self.title(int(self.outline.parents[flaw.at])), self.branches[flaw.at].label
         return _("On the branch “{label}” of {node}: {fault}").format(label=label, node=node, fault=flaw.message)
-
-
-def _unlinked(link: Link) -> float:
-    raise Refusal(_("{link} needs its project: run this tree there.").format(link=link.text))
 
 
 def check_size(branches: int, depth: int) -> None:

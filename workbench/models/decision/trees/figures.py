@@ -92,9 +92,7 @@ class Figures:
         def value_of(part: Reference | Link) -> Any:
             if isinstance(part, Reference):
                 return assumption(part)
-            return (
-                self._ask if any(isinstance(value, np.ndarray) for _id, value in part.arguments) else self._ask_once
-            )(part)
+            return (self._ask if part.is_for_many else self._ask_once)(part)
 
         @cache
         def assumption(part: Reference) -> Any:

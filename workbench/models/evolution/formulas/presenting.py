@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from workbench.core.blocks import Block, Listing, Text, Value
 from workbench.core.column_formulas import computed, formula_text, parse_formula
 from workbench.core.errors import Refusal
-from workbench.core.formula import bracketable
 from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.stepping import Timeline
 from workbench.core.table import Table
-from workbench.core.words import _, unique_names
+from workbench.core.words import _
+from workbench.models.calculation.figure import figure_names
 from workbench.models.calculation.typing import calculation_of, written_table
 from workbench.models.columns import quoted
 from workbench.models.encoding import NumberCode
@@ -98,18 +98,11 @@ def _offers(table: Table, model: FormulaModel) -> Iterator[Block]:
         "column_formula", _("To type in a formula column"), formula_text(table, formula), "working", is_code=True
     )
     yield Listing("column", _("The formula"), Table([column]), {"formula": name}, prominence="data", offer="columns")
-    target, *names = _figure_names([model.target, *(variable.name for variable in model.variables)])
+    target, *names = figure_names([model.target, *(variable.name for variable in model.variables)])
     rows = [{"name": name, **_figure(variable)} for name, variable in zip(names, model.variables, strict=True)]
     rows.append({"name": target, "value": "=" + model.arithmetic.format(*(f"[{name}]" for name in names))})
     figures = written_table(calculation_of(rows))
     yield Listing("calculation", name, figures, prominence="data", offer="calculation")
-
-
-def _figure_names(names: Sequence[str]) -> list[str]:
-    """Columns can differ only in case, as M and m do, but figures cannot."""
-    plain = [" ".join(bracketable(name).split()) for name in names]
-    numbered = unique_names(name.casefold() for name in plain)
-    return [name + unique.removeprefix(name.casefold()) for name, unique in zip(plain, numbered, strict=True)]
 
 
 def _figure(variable: Variable) -> dict[str, Any]:
