@@ -1,11 +1,8 @@
 """What a report says of chosen items, in order: the advice, each result, and what they rest on."""
 
 import datetime
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-
-from msgspec.structs import replace
 
 from workbench.core.blocks import EXACT, Block, Chart, Hierarchy, Listing, Text, Value
 from workbench.core.errors import Refusal
@@ -22,8 +19,6 @@ from workbench.project.report_basis import basis_of, pairs
 # Draws a block, or an item's own canvases. It gives nothing for a tree that is too large to read on a page.
 Draw = Callable[[Chart | Hierarchy | Item], Iterable[Part]]
 MOST_LINES = 300
-# A sentence that tells the reader what to do with the mouse.
-_GESTURE = re.compile(r"(?:^|(?<=\. ))" + _("(?:Click|Drag) (?:an?|one|the|to) ") + r"[^.]*\.\s*")
 
 
 def report_parts(document: Document, items: Sequence[Item], title: str, draw: Draw) -> list[Part]:
@@ -83,16 +78,15 @@ def _section(document: Document, item: Item, result: Result | None, draw: Draw, 
 
 
 def _block(block: Block, draw: Draw) -> Iterator[Part]:
-    note = _GESTURE.sub("", getattr(block, "note", "")).strip()
     if isinstance(block, Listing) and len(block.table):
-        yield replace(block, note=note)
+        yield block
     elif isinstance(block, Text):
         yield from (Paragraph(block.title, "caption"), Paragraph(block.text, "code" if block.is_code else "plain"))
     elif isinstance(block, Chart | Hierarchy):
         yield Paragraph(block.title, "caption")
         drawn = list(draw(block))
         yield from _outline(block) if isinstance(block, Hierarchy) and not drawn else drawn
-        yield from [Paragraph(note, "note")] * bool(note)
+        yield from [Paragraph(block.note, "note")] * bool(block.note)
 
 
 def _outline(tree: Hierarchy) -> Iterator[Part]:

@@ -79,14 +79,16 @@ class Titled(QWidget):
         if block is not self._block:
             self._block = block
             self.title.setText(block.title)
-            hint = _("Drag a box to see its rows.") if isinstance(block, Chart) and block.places else ""
-            if isinstance(block, Listing | Hierarchy) and block.members:
-                hint = _("Click one to see its rows.")
-            note = getattr(block, "note", "")
-            # Some notes say for themselves what a click opens.
-            is_said = not isinstance(block, Chart) and _("Click ") in note
-            say(self._note, note if is_said else f"{note} {hint}".strip())
+            say(self._note, " ".join(filter(None, _small_print(block))))
             self.body.show_block(block)  # type: ignore[arg-type]
+
+
+def _small_print(block: Block) -> tuple[str, ...]:
+    if isinstance(block, Chart):
+        return block.note, block.hint, _("Drag a box to see its rows.") * bool(block.places)
+    if isinstance(block, Listing | Hierarchy):
+        return block.note, _("Click one to see its rows.") * bool(block.members)
+    return ()
 
 
 class BlockList(QWidget):
