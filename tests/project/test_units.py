@@ -89,3 +89,12 @@ def test_steps_keep_a_unit_only_while_it_is_true(project):
     appended = wb.append(table, other=project["T"].content)
     assert units(appended.table) == ["", "%", "", "kg"]
     assert "differ in the unit of “Sales”" in appended.warnings[0]
+
+
+def test_charts_and_totals_speak_in_the_unit(project):
+    table = project["T"].content
+    assert "runs from 0% to 12.5%" in wb.histogram(table, column="Margin").verdict
+    assert "“A” is highest, with $1,185" in wb.bar(table, by="Shop", values="Sales").verdict
+    chart = wb.scatter(table, x="Sales", y="Margin").blocks[0]
+    assert (chart.x.unit, chart.y.percent) == ("$", True)
+    assert units(wb.group(table, by="Shop", columns="Sales", statistics=["sum", "count"]).table) == ["", "", "$", ""]

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import numpy as np
 
+from workbench.core.blocks import Style
 from workbench.core.cells import cell_text
 from workbench.core.chart import Axis
 from workbench.core.errors import Refusal
 from workbench.core.labels import relabelled
-from workbench.core.numbers import format_number
 from workbench.core.ordering import row_groups, sort_order
 from workbench.core.settings import Setting
 from workbench.core.table import DATE_TYPE, KINDS, Column, Kind, Table
@@ -46,6 +46,8 @@ def positions(column: Column) -> np.ndarray:
 
 
 def axis_of(column: Column) -> Axis:
+    if column.kind == "number":
+        return Style.of(column).axis(column.name)
     return Axis(column.name, categories=column.labels, dates=column.kind == "date")
 
 
@@ -54,11 +56,9 @@ def dates_at(days: np.ndarray) -> np.ndarray:
 
 
 def written(column: Column, position: float) -> str:
-    return (
-        cell_text(Column.of("", dates_at(np.array([position]))), 0)
-        if column.kind == "date"
-        else format_number(position)
-    )
+    if column.kind == "date":
+        return cell_text(Column.of("", dates_at(np.array([position]))), 0)
+    return Style.of(column).write(position)
 
 
 def quantiles(ascending: np.ndarray, shares: np.ndarray) -> np.ndarray:

@@ -8,7 +8,6 @@ import numpy as np
 from workbench.core.blocks import Chart, Listing
 from workbench.core.chart import Areas, Axis
 from workbench.core.method import method
-from workbench.core.numbers import format_number
 from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.table import Column, Table
@@ -19,10 +18,12 @@ from workbench.models.looks.axes import (
     MISSING,
     OTHERS,
     Data,
+    axis_of,
     chosen_or_first,
     few_categories,
     left_out,
     require_figures,
+    written,
 )
 from workbench.models.totals import STATISTICS, ByPeriod, Statistic, by_period, require_values, row_counts, summarised
 
@@ -68,13 +69,13 @@ def bar(
     ends = np.stack([places * 0.0, np.nan_to_num(lengths)])
     marks = (Areas(ends, np.stack([places - 0.35, places + 0.35]), 0, "", members),)
     title = _("{figure} by {column}").format(figure=figures.name, column=key.name)
-    listing = Table({"category": names, "value": lengths})
+    listing = Table([Column.of("category", names), Column("value", "number", lengths, unit=figures.unit)])
     blocks = (
-        Chart("bars", title, Axis(figures.name), Axis("", categories=names), marks),
+        Chart("bars", title, axis_of(figures), Axis("", categories=names), marks),
         Listing("bars", _("Figures"), listing, {"category": key.name, "value": figures.name}),
     )
     verdict = _("{title}: “{name}” is highest, with {value}.")
-    top = {"name": groups.labels[ranked[0]], "value": format_number(figures.values[ranked[0]])}
+    top = {"name": groups.labels[ranked[0]], "value": written(figures, figures.values[ranked[0]])}
     return Result(
         verdict.format(title=title, **top),
         blocks,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.blocks import Chart, Listing
+from workbench.core.blocks import Chart, Listing, Style
 from workbench.core.chart import Areas, Axis, Colour, Line, Points
 from workbench.core.method import method
 from workbench.core.numbers import format_number
@@ -24,6 +24,7 @@ from workbench.models.looks.axes import (
     left_out,
     positions,
     quantiles,
+    written,
 )
 
 MOST_BOXES, MOST_OUTLIERS, WHISKER = 20, 2000, 1.5
@@ -73,9 +74,10 @@ def box(
             drawn=format_number(len(drawn)), count=format_number(len(far))
         )
     listing = Table({"group": groups.labels, **dict(zip(_HEADINGS, figures, strict=True))})
+    styles = {name: Style.of(shown) for name in _HEADINGS if name != "rows"}
     blocks = (
         Chart("boxes", shown.name, axis_of(shown), Axis("", categories=groups.labels), marks, note, tall=True),
-        Listing("boxes", _("Figures"), listing, {"group": by or "", **_HEADINGS}),
+        Listing("boxes", _("Figures"), listing, {"group": by or "", **_HEADINGS}, styles),
     )
     verdict = _("The median of “{name}” is {top}, and {far} far from the rest.")
     if len(places) > 1:
@@ -83,7 +85,7 @@ def box(
     if OTHERS in groups.labels:
         verdict += " " + _("Only the largest groups are compared: the rest share one box.")
     ends = {"first": groups.labels[median.argmax()], "last": groups.labels[median.argmin()]}
-    ends |= {"top": format_number(median.max()), "bottom": format_number(median.min())}
+    ends |= {"top": written(shown, median.max()), "bottom": written(shown, median.min())}
     lying = ngettext("{count} row lies", "{count} rows lie", len(far)).format(count=format_number(len(far)))
     return Result(verdict.format(name=shown.name, far=lying, **ends), blocks, warnings, len(rows))
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from workbench.core.blocks import Chart, Listing
+from workbench.core.blocks import Chart, Listing, Style
 from workbench.core.chart import Areas, Axis
 from workbench.core.method import method
 from workbench.core.result import Result
@@ -66,6 +66,8 @@ def histogram(
     figures = dict(zip(("min", "low", "median", "high", "max"), quartiles, strict=True))
     ends = edges if shown.kind == "number" else dates_at(edges)
     headings = {"from": _("From"), "to": _("Up to"), "rows": _("Rows")}
+    listing = Table({"from": ends[:-1], "to": ends[1:], "rows": tops})
+    styles = dict.fromkeys(("from", "to"), Style.of(shown))
     blocks = (
         Chart(
             "histogram",
@@ -75,9 +77,7 @@ def histogram(
             tuple(marks),
             tall=True,
         ),
-        Listing(
-            "bars", _("Bars"), Table({"from": ends[:-1], "to": ends[1:], "rows": tops}), headings, prominence="working"
-        ),
+        Listing("bars", _("Bars"), listing, headings, styles, prominence="working"),
     )
     return Result(verdict.format(name=shown.name, **figures), blocks, warnings, len(known))
 

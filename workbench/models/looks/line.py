@@ -5,11 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from workbench.core.blocks import Chart, Listing
+from workbench.core.blocks import Chart, Listing, Style
 from workbench.core.cells import cell_text
-from workbench.core.chart import Axis, Line, Mark, Points
+from workbench.core.chart import Line, Mark, Points
 from workbench.core.method import method
-from workbench.core.numbers import format_number
 from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.table import Column, Table
@@ -23,6 +22,7 @@ from workbench.models.looks.axes import (
     left_out,
     positions,
     require_figures,
+    written,
 )
 from workbench.models.showing import MOST_POINTS
 from workbench.models.totals import STATISTICS, ByPeriod, Statistic, by_period, grouped, summarised
@@ -74,15 +74,15 @@ def line(
     verdict = _("{name} is highest at {peak} ({top}), and lowest at {trough} ({bottom}).").format(
         name=name,
         peak=cell_text(places, top),
-        top=format_number(figures.values[top]),
+        top=written(figures, figures.values[top]),
         trough=cell_text(places, bottom),
-        bottom=format_number(figures.values[bottom]),
+        bottom=written(figures, figures.values[bottom]),
     )
     title = _("{figure} by {column}").format(figure=name, column=across.name)
     named = [replace(series, name="line", id="", values=lines.values.astype(np.int32))] * bool(colour)
     listing = Table([*named, replace(places, name="x", id=""), replace(figures, name="y", id="")])
     blocks = (
-        Chart("lines", title, axis_of(across), Axis(name), tuple(marks), note, tall=True),
+        Chart("lines", title, axis_of(across), Style.of(figures).axis(name), tuple(marks), note, tall=True),
         Listing(
             "points", _("Figures"), listing, {"line": colour or "", "x": across.name, "y": name}, prominence="working"
         ),

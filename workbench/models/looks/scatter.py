@@ -26,6 +26,7 @@ from workbench.models.looks.axes import (
     few_categories,
     left_out,
     positions,
+    written,
 )
 from workbench.models.showing import sample_note, sample_rows
 
@@ -119,7 +120,7 @@ def _sizes(column: Column) -> tuple[np.ndarray | None, str]:
     note = _("Size: {name}, from {low} to {high}.")
     if len(known) < len(column):
         note = _("Size: {name}, from {low} to {high}, and smallest where it is missing.")
-    note = note.format(name=column.name, low=format_number(known.min()), high=format_number(known.max()))
+    note = note.format(name=column.name, low=written(column, known.min()), high=written(column, known.max()))
     return np.nan_to_num((numbers_in(column) - known.min()) / (np.ptp(known) or 1)), note
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.blocks import Style
 from workbench.core.numbers import format_number
 from workbench.core.table import Column
 from workbench.core.words import _, ngettext
@@ -50,8 +51,8 @@ def _of_values(column: Column) -> tuple[np.ndarray, str]:
 
 def selection_figures(columns: Sequence[Column]) -> str:
     known = np.concatenate([known_numbers(column) for column in columns])
-    figures = {"total": known.sum(), "mean": known.mean() if len(known) else np.nan, "count": len(known)}
     text = _("Selected: total {total}, average {mean}, count {count}")
-    return text.format(
-        **{name: format_number(figure, digits=10 if name == "total" else 6) for name, figure in figures.items()}
-    )
+    units = {column.unit for column in columns}
+    total, mean = (Style.of(columns[0], digits) if len(units) == 1 else Style(digits=digits) for digits in (10, 6))
+    average = mean.write(known.mean() if len(known) else None)
+    return text.format(total=total.write(known.sum()), mean=average, count=format_number(len(known)))
