@@ -66,6 +66,22 @@ def _date_part(part: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda value: np.where(np.isnat(as_date(value)), np.nan, part(as_date(value)))
 
 
+def _day_part(part: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """The calendar is slow, so where many rows share few days it is worked out once for each day."""
+
+    def of_days(value: Any) -> Any:
+        days = as_date(value).astype("datetime64[D]")
+        is_known, counts = ~np.isnat(days), days.view(np.int64)
+        last = counts.max(initial=-(2**62))
+        first = counts.min(initial=last, where=is_known)
+        if not is_known.any() or last - first >= days.size:
+            return _date_part(part)(days)
+        answers = np.append(np.nan, part(np.arange(first, last + 1).view(days.dtype)))
+        return answers[np.maximum(counts, first - 1) - (first - 1)]
+
+    return of_days
+
+
 def _count_of(unit: str, dates: Any) -> Any:
     return dates.astype(f"datetime64[{unit}]").astype(np.int64)
 
@@ -84,8 +100,7 @@ def _week(dates: Any) -> Any:
 def _letters(value: Any, count: Any, from_right: bool) -> Words:
     if np.ndim(as_number(count)) or not 0 <= count < 2**31:
         raise Refusal(_("The formula needs one number of letters here, from 0 up."))
-    part = slice(-int(count), None) if from_right and count >= 1 else slice(int(count))
-    return as_words(value).mapped(lambda label: label[part].strip())
+    return as_words(value).cut(*((-int(count), None) if from_right and count >= 1 else (0, int(count))))
 
 
 def _contains(value: Any, part: Any) -> Any:
@@ -111,12 +126,12 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "stdev": on_numbers(_down(lambda known: known.std(ddof=1), least=2)),
     "count": lambda value: np.float64(np.count_nonzero(~is_missing(value))),
     "date": on_numbers(_date),
-    "year": _date_part(lambda dates: _count_of("Y", dates) + 1970),
-    "quarter": _date_part(lambda dates: _count_of("M", dates) % 12 // 3 + 1),
-    "month": _date_part(lambda dates: _count_of("M", dates) % 12 + 1),
-    "week": _date_part(_week),
-    "day": _date_part(lambda dates: (dates - dates.astype("datetime64[M]")) / DAY // 1 + 1),
-    "weekday": _date_part(lambda dates: (_count_of("D", dates) + 3) % 7 + 1),
+    "year": _day_part(lambda dates: _count_of("Y", dates) + 1970),
+    "quarter": _day_part(lambda dates: _count_of("M", dates) % 12 // 3 + 1),
+    "month": _day_part(lambda dates: _count_of("M", dates) % 12 + 1),
+    "week": _day_part(_week),
+    "day": _day_part(lambda dates: (dates - dates.astype("datetime64[M]")) / DAY // 1 + 1),
+    "weekday": _day_part(lambda dates: (_count_of("D", dates) + 3) % 7 + 1),
     "hour": _date_part(lambda dates: _count_of("h", dates) % 24),
     "contains": _contains,
     "len": lambda value: as_words(value).measured(len),

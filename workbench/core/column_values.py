@@ -13,7 +13,7 @@ import numpy as np
 from workbench.core.arithmetic import NUMBERS
 from workbench.core.cells import parse_date, retyped
 from workbench.core.errors import Refusal
-from workbench.core.label_lookup import extended
+from workbench.core.label_lookup import MANY_LABELS, as_arrow, extended
 from workbench.core.labels import relabelled
 from workbench.core.table import DATE_TYPE, Column
 from workbench.core.words import _
@@ -42,6 +42,17 @@ class Words:
 
     def mapped(self, change: Callable[[str], str]) -> "Words":
         return Words(*relabelled(self.codes, [change(label) for label in self.labels]))
+
+    def cut(self, start: int, stop: int | None) -> "Words":
+        if len(self.labels) <= MANY_LABELS:
+            return self.mapped(lambda label: label[start:stop].strip())
+        import pyarrow.compute as pc
+
+        from workbench.core.texts import Texts
+
+        parts = pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(as_arrow(self.labels), start, stop))
+        labels, codes = Texts.from_arrow(parts.cast("string")).distinct()
+        return Words(*relabelled(np.append(codes, -1)[self.codes], labels))
 
     def measured(self, measure: Callable[[str], float]) -> Any:
         return np.array([*map(measure, self.labels), np.nan])[self.codes]

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.blanks import PADDING
 from workbench.core.cells import filled_with, parse_date, parse_number, with_labels
 from workbench.core.errors import Refusal
+from workbench.core.label_lookup import MANY_LABELS, as_arrow
 from workbench.core.labels import tidy_label
 from workbench.core.table import Column
 
@@ -24,8 +25,7 @@ class Search(NamedTuple):
         if not self.text:
             return column.missing
         if column.has_labels:
-            find = self._pattern().search
-            return np.take(np.array([find(label) is not None for label in column.labels] + [False]), column.values)
+            return np.take(np.append(self._found_in(column.labels), False), column.values)
         try:
             value = parse_number(self.text) if column.kind == "number" else parse_date(self.text)
         except Refusal:
@@ -41,6 +41,14 @@ class Search(NamedTuple):
         change = partial(self._pattern().sub, text.replace("\\", "\\\\"))
         changed = [tidy_label(change(column.labels[at]).strip(PADDING)) for at in used.tolist()]
         return with_labels(column, rows, codes, changed)
+
+    def _found_in(self, labels: tuple[str, ...]) -> np.ndarray:
+        if self.whole or len(labels) <= MANY_LABELS:
+            find = self._pattern().search
+            return np.array([find(label) is not None for label in labels], bool)
+        import pyarrow.compute as pc
+
+        return np.asarray(pc.match_substring(as_arrow(labels), tidy_label(self.text), ignore_case=not self.match_case))
 
     def _pattern(self) -> re.Pattern[str]:
         wanted = re.escape(tidy_label(self.text))

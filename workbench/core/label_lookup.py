@@ -11,10 +11,8 @@ MANY_LABELS = 50_000
 
 def positions_among(labels: Sequence[str], wanted: Sequence[str]) -> np.ndarray:
     """Where each of `wanted` stands in `labels`, or −1."""
-    if len(wanted) > MANY_LABELS:
-        import pyarrow.compute as pc
-
-        return np.array(pc.index_in(as_arrow(wanted), as_arrow(labels)).fill_null(-1), np.int32)
+    if len(wanted) > MANY_LABELS and (found := _by_hash(labels, wanted)) is not None:
+        return found
     sought = set(wanted)
     positions = {label: at for at, label in enumerate(labels) if label in sought}
     return np.array([positions.get(label, -1) for label in wanted], np.int32)
@@ -27,6 +25,28 @@ def extended(labels: tuple[str, ...], more: tuple[str, ...]) -> tuple[np.ndarray
     positions[new] = len(labels) + np.arange(len(new))
     added = more if len(new) == len(more) else tuple(more[at] for at in new.tolist())
     return np.append(positions, np.int32(-1)), labels + added
+
+
+def are_surely_distinct(labels: Sequence[str]) -> bool:
+    """True only if no label repeats or is empty."""
+    return bool(np.diff(np.sort(np.append(_hashes(labels), hash("")))).all())
+
+
+def _by_hash(labels: Sequence[str], wanted: Sequence[str]) -> np.ndarray | None:
+    """Strings keep their hashes, and numbers are found faster than text. None if different labels share one."""
+    import pandas as pd
+
+    if not (index := pd.Index(_hashes(labels))).is_unique:
+        return None
+    found = index.get_indexer(pd.Index(_hashes(wanted))).astype(np.int32)
+    hits = np.flatnonzero(found >= 0)
+    return found if len(hits) == 0 or as_arrow(labels).take(found[hits]) == as_arrow(wanted).take(hits) else None
+
+
+def _hashes(labels: Sequence[str]) -> np.ndarray:
+    hashes = map(hash, labels)
+    sizes = (min(MANY_LABELS, len(labels) - at) for at in range(0, len(labels) + 1, MANY_LABELS))
+    return np.concatenate([np.fromiter(hashes, np.int64, size) for size in sizes])
 
 
 def as_arrow(labels: Sequence[str]) -> Any:

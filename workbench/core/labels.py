@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.core.label_lookup import MANY_LABELS, are_surely_distinct
 from workbench.core.table import Kind
 
 TRUTHS = dict.fromkeys(("yes", "y", "true", "on", "present", "1"), 1.0)
@@ -23,7 +24,8 @@ _LIKE_A_FORMULA = re.compile(r"'*\s*[-=+@]")
 
 def tidy_label(text: str) -> str:
     """One form for texts that look the same: composed accents, ordinary spaces and line ends."""
-    return unicodedata.normalize("NFC", text).translate(_SPACES).replace("\r\n", "\n")
+    text = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_SPACES)
+    return text.replace("\r\n", "\n")
 
 
 def as_label(cell: object) -> str:
@@ -58,6 +60,8 @@ def label_kind(codes: np.ndarray, label_count: int) -> Kind:
 
 def relabelled(codes: np.ndarray, labels: Sequence[str]) -> tuple[np.ndarray, tuple[str, ...]]:
     """Codes and labels in which equal labels are one, and the empty label is missing."""
+    if len(labels) > MANY_LABELS and are_surely_distinct(labels):
+        return np.array(codes, np.int32), tuple(labels)
     positions = {"": -1}
     moved = [positions.setdefault(label, len(positions) - 1) for label in labels]
     return np.array([*moved, -1], np.int32)[codes], tuple(positions)[1:]
