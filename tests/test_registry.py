@@ -154,6 +154,13 @@ def test_same_seed_same_result_and_inputs_untouched(method, subject, run):
     assert content(subject) == before
 
 
+@each(ON_TABLES)
+def test_it_declares_the_model_that_it_fits(method, run):
+    model = run().model
+    assert (model is not None and model.is_grouping) == (method.fits == "groups")
+    assert model is not None or method.fits == "nothing" or method.purpose == "lesson"
+
+
 @each(METHODS)
 def test_stepped_equals_plain(method, run):
     if (timeline := run().timeline) is None:

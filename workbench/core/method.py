@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, Generic, Literal, ParamSpec
+from typing import Any, Generic, Literal, ParamSpec, TypedDict, Unpack
 
 from msgspec.structs import replace
 
@@ -18,6 +18,9 @@ P = ParamSpec("P")
 # A question is on the start page, an analysis in the menus by its family, and a lesson among the methods for teaching.
 # A look shows the data as it is, and a step of preparation makes another table.
 Purpose = Literal["question", "analysis", "lesson", "look", "step"]
+Fit = Literal["predictor", "groups", "nothing"]
+# The families whose methods recommend a choice, rather than describe data.
+DECIDING = ("decision", "calculation", "risk", "exploring")
 # Paragraphs of a method's docstring that begin with these words and a colon are its help.
 GUIDE = {"When": _("When to use it"), "Reading": _("How to read the result"), "Source": _("Source")}
 _PLAIN_FORMS = frozenset({"flag", "integer", "findings", "weights"})
@@ -32,12 +35,13 @@ class Method(Generic[P]):
         id: str,
         title: str,
         question: str,
-        isolated: bool,
-        purpose: Purpose,
-        starter: Callable[[], Any] | None,
-        learns: bool,
-        groups: bool,
-        not_for: str,
+        *,
+        isolated: bool = False,
+        purpose: Purpose = "question",
+        starter: Callable[[], Any] | None = None,
+        fits: Fit | None = None,
+        advises: bool = False,
+        not_for: str = "",
     ) -> None:
         functools.update_wrapper(self, function)
         self._function: Callable[..., Result] = function
@@ -47,9 +51,9 @@ class Method(Generic[P]):
         self.isolated = isolated
         self.purpose = purpose
         self.starter = starter
-        self.groups = groups
         self.not_for = not_for
         self.family = str(function.__module__).removeprefix("workbench.models.").partition(".")[0]
+        self.advises = advises or self.family in DECIDING
         paragraphs = [" ".join(text.split()) for text in (inspect.getdoc(function) or "").split("\n\n")]
         parted = (paragraph.partition(": ") for paragraph in paragraphs)
         self.guide = {GUIDE[word]: text[:1].upper() + text[1:] for word, _colon, text in parted if word in GUIDE}
@@ -58,7 +62,17 @@ class Method(Generic[P]):
         self.parameters = {name: Parameter.of(parameter) for name, parameter in signature.parameters.items()}
         self.subject, *self.settings = self.parameters.values()
         self.defaults = {parameter.name: parameter.default for parameter in self.settings}
-        self.learns = learns and purpose != "step" and self.subject.type is Table and "target" in self.parameters
+        has_target = purpose != "step" and self.subject.type is Table and "target" in self.parameters
+        self.fits: Fit = fits or ("predictor" if has_target else "nothing")
+
+    @property
+    def learns(self) -> bool:
+        return self.fits == "predictor"
+
+    @property
+    def needs_figure(self) -> bool:
+        """Whether it explores a figure of a model, which one that only groups rows does not have."""
+        return any(parameter.setting.figures for parameter in self.settings)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Result:
         given: dict[str, Any] = self.defaults | kwargs
@@ -91,24 +105,20 @@ class Method(Generic[P]):
         return f"<method {self.id}: {self.question}>"
 
 
-def method(
-    id: str,
-    title: str,
-    question: str,
-    *,
-    isolated: bool = False,
-    purpose: Purpose = "question",
-    starter: Callable[[], Any] | None = None,
-    learns: bool = True,
-    groups: bool = False,
-    not_for: str = "",
-) -> Callable[[Callable[P, Result]], Method[P]]:
-    """Declare a method. Its first parameter is what it works on, and the rest are keyword-only settings.
+class Traits(TypedDict, total=False):
+    # It runs in a worker process, which cancel can kill: for Python loops, and library calls that cannot be stopped.
+    isolated: bool
+    purpose: Purpose
+    # Makes a small input to type over, for a method whose input is typed rather than collected.
+    starter: Callable[[], Any]
+    # The model in its result. Unless stated, a predictor if it has a `target`, and otherwise nothing.
+    fits: Fit
+    # It recommends a choice, although its family does not.
+    advises: bool
+    # The kind of item for which the window does not offer it.
+    not_for: str
 
-    An `isolated` method runs in a worker process, which cancel can kill. Declare it for Python loops
-    and for library calls that cannot be interrupted. A `starter` makes a small input to type over, for a method whose
-    input is typed rather than collected. A method with a `target` is a learner, unless `learns` is False.
-    The model of one that `groups` rows can be applied to others, but has no figure to explore.
-    The window does not offer it for the kind of item that it is `not_for`.
-    """
-    return lambda function: Method(function, id, title, question, isolated, purpose, starter, learns, groups, not_for)
+
+def method(id: str, title: str, question: str, **traits: Unpack[Traits]) -> Callable[[Callable[P, Result]], Method[P]]:
+    """Declares a method. Its first parameter is what it works on, and the rest are keyword-only settings."""
+    return lambda function: Method(function, id, title, question, **traits)

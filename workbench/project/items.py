@@ -41,7 +41,6 @@ OWN_METHODS: dict[ItemKind, str] = {
     "tree": "decision-tree",
 }
 MOST_ITEMS = 2000
-_DECIDING = ("decision", "calculation", "risk", "exploring")
 
 
 class Item(Struct, frozen=True):
@@ -73,7 +72,7 @@ class Item(Struct, frozen=True):
         """Whether its result recommends a choice, rather than describing data."""
         if isinstance(self.content, Network):
             return any(node.kind == "decision" for node in self.content.nodes)
-        return self.method == "genetic" or (bool(self.method) and find_method(self.method).family in _DECIDING)
+        return bool(self.method) and find_method(self.method).advises
 
     @property
     def judged(self) -> Content | None:
@@ -93,11 +92,9 @@ class Item(Struct, frozen=True):
 
     def suits(self, method: Method[Any]) -> bool:
         """Whether the method can work on this item."""
-        return self.gives(method.subject.type) or (method.id == "apply" and self.groups)
-
-    @property
-    def groups(self) -> bool:
-        return bool(self.method) and find_method(self.method).groups
+        if method.subject.type is Model and self.method and find_method(self.method).fits == "groups":
+            return not method.needs_figure
+        return self.gives(method.subject.type)
 
 
 class Project(Struct, frozen=True):

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,7 +18,6 @@ from workbench.core.table import Table
 from workbench.core.words import _, listed
 from workbench.models.bayes.model import NetworkModel
 from workbench.models.bayes.network import Network
-from workbench.models.calculation.sheet import Calculation
 from workbench.models.decision.payoffs import Payoffs
 from workbench.models.decision.trees.branches import DecisionTree
 from workbench.models.decision.trees.rollback import draft_of
@@ -112,29 +111,36 @@ class Job:
     def run(self) -> Outcome:
         if self.fault:
             return Outcome(refusal=self.fault, is_inherited=True)
-        resolved = subject = None
+        subject = None
         try:
-            subject = self.inputs.subject_of(self.item)
-            method = find_method(self.item.method)
-            if isinstance(subject, DecisionTree) and self.item.source:
-                subject = self.inputs[self.item.source].judged
-            if isinstance(subject, Linked):
-                subject = subject.resolved(partial(answer_link, self.inputs))
-                resolved = subject if isinstance(subject, Payoffs) else None
-            elif isinstance(subject, Network) and method.subject.type is Model:
-                subject = NetworkModel(subject, known=canvas_of(self.inputs[self.item.source]))
-            result = self._with_lasting_ids(method(subject, **self.arguments()))
-            is_own_tree = isinstance(subject, DecisionTree) and not self.item.source
-            if (resolved or is_own_tree) and (findings := self._findings()):
-                result = replace(result, blocks=(self._effect_of(findings, result), *result.blocks))
-            elif isinstance(subject, Calculation | DecisionTree) and (findings := self._findings()):
-                text = _("The linked networks answer given {findings}.").format(findings=listed(findings))
-                result = replace(result, blocks=(*result.blocks, Text("findings", _("Findings"), text)))
+            subject = self._subject()
+            result = find_method(self.item.method)(subject, **self.arguments())
+            result = self._with_findings(self._with_lasting_ids(result), subject)
+            outcome = Outcome(result, stepped=result.timeline is not None)
         except Refusal as refusal:
-            is_own_tree = isinstance(subject, DecisionTree) and not self.item.source
-            draft = draft_of(cast(DecisionTree, subject).judged(**self.item.settings)) if is_own_tree else None
-            return Outcome(None, str(refusal), refusal.setting, resolved, draft=draft)
-        return Outcome(result, resolved=resolved, stepped=result.timeline is not None)
+            outcome = Outcome(None, str(refusal), refusal.setting)
+            if isinstance(subject, DecisionTree) and not self.item.source:
+                outcome = replace(outcome, draft=draft_of(subject))
+        return replace(outcome, resolved=subject) if isinstance(subject, Payoffs) else outcome
+
+    def _subject(self) -> Content:
+        """What the method is given: with its links answered, and a network as a model if it asks for one."""
+        subject, holder = self.inputs.subject_of(self.item), self.inputs[self.item.source or self.item.id]
+        if isinstance(subject, DecisionTree):
+            subject = subject.judged(**holder.settings)
+        if isinstance(subject, Linked):
+            return subject.resolved(partial(answer_link, self.inputs))
+        if isinstance(subject, Network) and find_method(self.item.method).subject.type is Model:
+            return NetworkModel(subject, known=canvas_of(holder))
+        return subject
+
+    def _with_findings(self, result: Result, subject: Content) -> Result:
+        if not (isinstance(subject, Linked) and (findings := self._findings())):
+            return result
+        if isinstance(subject, Payoffs) or (isinstance(subject, DecisionTree) and not self.item.source):
+            return replace(result, blocks=(self._effect_of(findings, result), *result.blocks))
+        text = _("The linked networks answer given {findings}.").format(findings=listed(findings))
+        return replace(result, blocks=(*result.blocks, Text("findings", _("Findings"), text)))
 
     def _with_lasting_ids(self, result: Result) -> Result:
         """A column that the user names goes by its step's id, so that what follows outlives a renaming."""

@@ -76,7 +76,7 @@ _OVER = Setting(
 )
 
 
-@method("forecast", _("Forecast"), _("What comes next?"), isolated=True, learns=False)
+@method("forecast", _("Forecast"), _("What comes next?"), isolated=True, fits="nothing")
 def forecast(
     table: Annotated[Table, Setting(_("Data"), _("The history, with a row for each period or event."))],
     *,

@@ -39,7 +39,7 @@ USUAL_SHARE, FEWEST_NEIGHBOURS, LARGEST_SHARE = 0.02, 6, 0.2
 CLEAR_GAP, THIN_BORDER = 2.5, 0.5
 
 
-@method("density-peaks", _("Density peaks"), _("Where do the rows crowd together?"), purpose="analysis", groups=True)
+@method("density-peaks", _("Density peaks"), _("Where do the rows crowd together?"), purpose="analysis", fits="groups")
 def density_peaks(
     table: RowsToGroup,
     *,

@@ -48,7 +48,7 @@ LINKAGES = {
     _("How do small groups join into larger ones?"),
     purpose="analysis",
     isolated=True,
-    groups=True,
+    fits="groups",
 )
 def hierarchical(
     table: RowsToGroup,

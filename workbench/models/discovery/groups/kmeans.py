@@ -65,7 +65,7 @@ class CentresModel(Model, Struct, frozen=True, tag="centres"):
         return Table({"group": nearest + 1}, self.encoding.notes(table))
 
 
-@method("kmeans", _("k-means groups"), _("Which groups are there?"), groups=True)
+@method("kmeans", _("k-means groups"), _("Which groups are there?"), fits="groups")
 def kmeans(
     table: RowsToGroup,
     *,

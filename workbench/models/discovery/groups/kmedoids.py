@@ -27,7 +27,9 @@ from workbench.models.showing import sample_rows
 MOST_ROWS, RESTARTS = 4000, 4
 
 
-@method("kmedoids", _("k-medoids groups"), _("Which rows are typical of each group?"), purpose="analysis", groups=True)
+@method(
+    "kmedoids", _("k-medoids groups"), _("Which rows are typical of each group?"), purpose="analysis", fits="groups"
+)
 def kmedoids(
     table: RowsToGroup,
     *,

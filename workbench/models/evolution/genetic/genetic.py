@@ -79,6 +79,7 @@ Polish = Annotated[
     _("Genetic algorithm"),
     _("Which choices give the best result?"),
     purpose="analysis",
+    advises=True,
     starter=starting_calculation,
 )
 def genetic(

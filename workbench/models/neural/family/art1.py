@@ -17,7 +17,7 @@ from workbench.models.neural.family.resonance_steps import (
 from workbench.models.showing import NewRows
 
 
-@method("art1", _("ART-1"), _("Which categories do these patterns open?"), purpose="lesson")
+@method("art1", _("ART-1"), _("Which categories do these patterns open?"), purpose="lesson", fits="groups")
 def art1(
     table: Rows,
     *,

@@ -76,7 +76,7 @@ class Competition(Passes):
         return message.format(unit=unit + 1, distance=distance, **words)
 
 
-@method("competitive", _("Competitive network"), _("Which unit wins each row?"), purpose="lesson")
+@method("competitive", _("Competitive network"), _("Which unit wins each row?"), purpose="lesson", fits="groups")
 def competitive(
     table: Rows,
     *,

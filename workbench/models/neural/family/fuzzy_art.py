@@ -14,7 +14,7 @@ from workbench.models.neural.family.resonance_steps import Boxes, Choice, ShownR
 from workbench.models.showing import NewRows
 
 
-@method("fuzzy-art", _("Fuzzy ART"), _("Which boxes do these rows open?"), purpose="lesson")
+@method("fuzzy-art", _("Fuzzy ART"), _("Which boxes do these rows open?"), purpose="lesson", fits="groups")
 def fuzzy_art(
     table: Rows,
     *,

@@ -40,7 +40,7 @@ TWISTED_FROM = 0.25
 _AUTOMATIC, _ONLINE = _("Automatic"), ("training", ("online",))
 
 
-@method("som", _("Kohonen map"), _("How do the rows lie on a map?"), groups=True)
+@method("som", _("Kohonen map"), _("How do the rows lie on a map?"), fits="groups")
 def som(
     table: Annotated[Table, Setting(_("Data"), _("The rows to lay out on a map."))],
     *,

@@ -30,7 +30,7 @@ LEAST_ROWS, MOST_COLUMNS = 8, 200
 CAUTION = {"clear": 1.0, "glaring": 1.6, "doubtful": 0.65}
 
 
-@method("exceptions", _("Exceptions"), _("What is unusual?"), isolated=True, learns=False)
+@method("exceptions", _("Exceptions"), _("What is unusual?"), isolated=True, fits="nothing")
 def exceptions(
     table: Annotated[Table, Setting(_("Data"), _("The rows to check."))],
     *,
