@@ -13,9 +13,11 @@ from workbench.core.settings import Parameter
 from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.bayes.network import Network
+from workbench.models.calculation.sheet import Calculation
 from workbench.models.registry import find_method
 from workbench.project.items import Item
 from workbench.project.naming import subject_for, to_argument, values_left
+from workbench.project.standing import with_links
 from workbench.ui.results import fields
 from workbench.ui.results.fields import Choices, Field
 from workbench.ui.results.grid_fields import ColumnValues, Figures, Renaming
@@ -100,8 +102,13 @@ class Form(QWidget):
             self.fields[name].keep_refused(value)
 
     def _content(self, id: str) -> Any:
+        document = self._session.document
         try:
-            return self._session.document.content_of(id) if self._session.document.is_ready(id) else None
+            content = document.content_of(id) if document.is_ready(id) else None
+            # An input that is like(…) another item's has no value or range until its link is answered.
+            if isinstance(content, Calculation) and all(document.is_ready(i.id) for i in document.job(id).inputs.items):
+                return with_links(document, document[id])
+            return content
         except Refusal:
             return None
 
