@@ -19,7 +19,7 @@ def accuracy_chart(score: NumberScore, rows: np.ndarray, target: str, seed: int)
     actual, predicted = score.actual[drawn], score.predicted[drawn]
     diagonal = np.array(padded_limits(actual))
     marks = (Line(diagonal, diagonal, "muted", _("Exactly right"), True), Points(actual, predicted, rows=rows[drawn]))
-    x, y = Axis(_("Actual {target}").format(target=target)), Axis(_("Predicted {target}").format(target=target))
+    x, y = (score.style.axis(title.format(target=target)) for title in (_("Actual {target}"), _("Predicted {target}")))
     note = f"{_('Each row is predicted by a model fitted without it.')} {sample_note(len(drawn), len(rows))}"
     return Chart("accuracy", _("Predicted against actual, on unseen rows"), x, y, marks, note.strip())
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from workbench.core.blocks import PERCENT, Style, Value
-from workbench.core.numbers import format_number, format_percent
+from workbench.core.numbers import format_percent
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
 from workbench.models.evaluation.task import LEAST_ROWS
@@ -21,6 +21,7 @@ class NumberScore(Struct, frozen=True):
     actual: np.ndarray
     predicted: np.ndarray
     guessed: np.ndarray
+    style: Style = BRIEF
 
     @property
     def r2(self) -> float:
@@ -55,20 +56,20 @@ class NumberScore(Struct, frozen=True):
     def values(self) -> tuple[Value, ...]:
         return (
             Value("r2", _("Explained on unseen rows (R²)"), self.r2, PERCENT),
-            Value("error", _("Typical error"), self.error, BRIEF),
-            Value("baseline_error", _("Error when guessing the average"), self.baseline_error, BRIEF),
+            Value("error", _("Typical error"), self.error, self.style),
+            Value("baseline_error", _("Error when guessing the average"), self.baseline_error, self.style),
             Value("baseline", _("R² when guessing the average"), self.baseline, PERCENT, "working"),
             Value("rows_tested", _("Rows tested"), len(self.actual), prominence="working"),
         )
 
     def sentence(self, target: str) -> str:
-        error = format_number(self.error, digits=3)
+        error = self.style.write(self.error)
         if not self.beats_guessing and self.is_usually_closer:
             message = _(
                 "On unseen rows, this is typically {error} off in {target}, against {baseline} for guessing, "
                 "but a few rows are so far off that they undo the gain. Look for them with “What is unusual?”."
             )
-            return message.format(target=target, error=error, baseline=format_number(self.baseline_error, digits=3))
+            return message.format(target=target, error=error, baseline=self.style.write(self.baseline_error))
         if not self.beats_guessing:
             message = _("On unseen rows, this predicts {target} no better than guessing its average.")
             return message.format(target=target)

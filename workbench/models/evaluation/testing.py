@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.blocks import PERCENT, Block, Value
+from workbench.core.blocks import PERCENT, Block, Style, Value
 from workbench.core.errors import Refusal
 from workbench.core.model import Learner, Model
 from workbench.core.numbers import format_percent
@@ -86,7 +86,10 @@ def score_trials(task: Task, trials: Sequence[Trial], models: Sequence[Model]) -
             raise Refusal(_("The model’s answers grew beyond all bounds, so it cannot be scored."))
         guess = category_counts(task.target.take(learned)) / len(learned) if task.classes else actual[learned].mean()
         parts.append((actual[tested], predicted, np.broadcast_to(guess, predicted.shape)))
-    return (ClassScore if task.classes else NumberScore)(*map(np.concatenate, zip(*parts, strict=True)))
+    actual, predicted, guessed = map(np.concatenate, zip(*parts, strict=True))
+    if task.classes:
+        return ClassScore(actual, predicted, guessed)
+    return NumberScore(actual, predicted, guessed, Style.of(task.target, digits=3))
 
 
 def _untested(task: Task, model: Model, plan: Plan) -> Evaluation:

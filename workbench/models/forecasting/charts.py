@@ -24,7 +24,7 @@ def _across(calendar: Calendar, start: int, count: int) -> tuple[Axis, np.ndarra
     return Axis(_("Period")), times
 
 
-def fan_chart(outlook: Outlook, calendar: Calendar, name: str) -> Chart:
+def fan_chart(outlook: Outlook, calendar: Calendar, up: Axis) -> Chart:
     values, fan = outlook.series.values, outlook.fan
     count, steps = len(values), fan.shape[1]
     axis, x = _across(calendar, outlook.series.start, count + steps)
@@ -39,7 +39,7 @@ def fan_chart(outlook: Outlook, calendar: Calendar, name: str) -> Chart:
     if is_gap.any():
         marks.append(Points(x[shown][is_gap], outlook.history.values[shown][is_gap], 4, _("Estimated")))
     note = _("From the middle outwards, the bands should hold 50%, 80% and 95% of the outcomes.")
-    return Chart("fan", _("{name}: what comes next").format(name=name), axis, Axis(name), tuple(marks), note)
+    return Chart("fan", _("{name}: what comes next").format(name=up.title), axis, up, tuple(marks), note)
 
 
 def backtest_charts(outlook: Outlook, calendar: Calendar, name: str) -> list[Chart]:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
+from workbench.core.blocks import Style
 from workbench.core.errors import Refusal
 from workbench.core.method import method
 from workbench.core.progress import part_of_progress
@@ -139,8 +140,8 @@ def forecast(
         with part_of_progress(done, len(series)):
             outlooks.append(outlook_of(each, timing.calendar, steps, ways, period, seed))
     terms = found.terms if series[at].drivers.shape[1] else ()
-    costs = Costs(short_cost, over_cost)
-    report = Report(outlooks, outlooks[at], timing.calendar, target, group, terms, combine == "mean", costs)
+    costs, style = Costs(short_cost, over_cost), Style.of(table[target])
+    report = Report(outlooks, outlooks[at], timing.calendar, target, group, terms, combine == "mean", costs, style)
     if ways is QUICK:
         warnings.append(_("With so many series, only naive, smoothing and Theta were tried. “Methods” adds others."))
     short = [name for name, each in gathered.items() if not each]

@@ -37,6 +37,7 @@ class Report:
     terms: tuple[str, ...]
     is_level: bool
     costs: Costs
+    style: Style
 
     @property
     def steps(self) -> int:
@@ -55,10 +56,10 @@ class Report:
 
     def verdict(self) -> str:
         shown = self.shown
-        low, likely, high = map(format_number, (shown.total[[LOW, LIKELY, HIGH]] / self.steps).tolist())
+        low, likely, high = map(self.style.write, (shown.total[[LOW, LIKELY, HIGH]] / self.steps).tolist())
         if self.group and not self.is_level:
             opening = _("Expect {name} to total about {likely} over the next {span}, across {count} series.")
-            likely = format_number(sum(each.total[LIKELY] for each in self.outlooks))
+            likely = self.style.write(sum(each.total[LIKELY] for each in self.outlooks))
         elif self.steps == 1:
             opening = _("Expect {name} to be about {likely} for {start} (80% range: {low} to {high}).")
         else:
@@ -72,7 +73,7 @@ class Report:
             likely=likely,
             high=high,
             span=self.calendar.span(self.steps),
-            first=format_number(shown.fan[LIKELY, 0]),
+            first=self.style.write(shown.fan[LIKELY, 0]),
             start=self.calendar.name(shown.series.end),
             count=format_number(len(self.outlooks)),
         )
@@ -108,7 +109,7 @@ class Report:
     def blocks(self) -> Iterator[Block]:
         shown, name = self.shown, self._name(self.shown)
         parts, spectrum = parts_of(shown.history, shown.series.values), Spectrum.of(shown.history.values)
-        yield charts.fan_chart(shown, self.calendar, name)
+        yield charts.fan_chart(shown, self.calendar, self.style.axis(name))
         yield from self._figures()
         if self.group:
             yield self._overview()
@@ -156,7 +157,7 @@ class Report:
         cycles = [self.calendar.span(history.period)] * (history.period > 1) + [_("a year")] * history.has_year
         own = f": {shown.series.name}" * bool(self.group)
         yield Value("season", _("Season") + own, listed(cycles) or _("None"))
-        yield Value("error", _("Average error") + own, shown.error, Style(digits=3))
+        yield Value("error", _("Average error") + own, shown.error, Style(self.style.unit, self.style.percent, 3))
         yield Value("gain", _("Error saved against naive"), self.gain, PERCENT)
         yield Value("coverage", _("Fell in the 80% range"), self.coverage, PERCENT)
         data: dict[str, tuple[str, Any]] = {
