@@ -29,18 +29,26 @@ def extended(labels: tuple[str, ...], more: tuple[str, ...]) -> tuple[np.ndarray
 
 def are_surely_distinct(labels: Sequence[str]) -> bool:
     """True only if no label repeats or is empty."""
-    return bool(np.diff(np.sort(np.append(_hashes(labels), hash("")))).all())
+    return _all_differ(_hashes(labels), _hashes([""]))
 
 
 def _by_hash(labels: Sequence[str], wanted: Sequence[str]) -> np.ndarray | None:
     """Strings keep their hashes, and numbers are found faster than text. None if different labels share one."""
+    own, sought = _hashes(labels), _hashes(wanted)
+    if _all_differ(own, sought):
+        return np.full(len(wanted), -1, np.int32)
     import pandas as pd
 
-    if not (index := pd.Index(_hashes(labels))).is_unique:
+    if not (index := pd.Index(own)).is_unique:
         return None
-    found = index.get_indexer(pd.Index(_hashes(wanted))).astype(np.int32)
+    found = index.get_indexer(pd.Index(sought)).astype(np.int32)
     hits = np.flatnonzero(found >= 0)
-    return found if len(hits) == 0 or as_arrow(labels).take(found[hits]) == as_arrow(wanted).take(hits) else None
+    return found if as_arrow(labels).take(found[hits]) == as_arrow(wanted).take(hits) else None
+
+
+def _all_differ(*hashes: np.ndarray) -> bool:
+    (ascending := np.concatenate(hashes)).sort()
+    return bool((ascending[1:] != ascending[:-1]).all())
 
 
 def _hashes(labels: Sequence[str]) -> np.ndarray:

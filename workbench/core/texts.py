@@ -20,7 +20,7 @@ from workbench.core.numerals import TO_ASCII
 from workbench.core.table import DATE_TYPE, GAPS
 
 _ZERO, _NINE = b"09"
-_LABELS_AT_A_TIME = 50_000
+_CELLS_AT_A_TIME = 50_000
 
 
 class Shapes(NamedTuple):
@@ -151,8 +151,8 @@ class Texts:
         """The different cells in order of appearance, and each cell's position among them."""
         encoded = self.arrow().dictionary_encode()
         cells: list[str] = []
-        for at in range(0, len(encoded.dictionary), _LABELS_AT_A_TIME):  # Other threads get a turn in between.
-            cells += encoded.dictionary.slice(at, _LABELS_AT_A_TIME).to_pylist()
+        for at in range(0, len(encoded.dictionary), _CELLS_AT_A_TIME):  # Other threads get a turn in between.
+            cells += encoded.dictionary.slice(at, _CELLS_AT_A_TIME).to_pylist()
         return cells, _numpy(encoded.indices, np.int32)
 
     def floats(self, wanted: np.ndarray | None = None) -> np.ndarray:
@@ -181,11 +181,16 @@ class Texts:
 
     def _masked(self) -> np.ndarray:
         """`data` with each digit as 9, but for a leading zero, which tells a code or a fraction."""
-        is_digit = self.data - _ZERO < 10
-        follows_digit = np.concatenate([[False], is_digit])
-        follows_digit[self.offsets] = False
-        is_digit &= follows_digit[:-1] | (self.data != _ZERO)
-        return np.asarray(np.maximum(self.data, is_digit.view(np.uint8) * _NINE))
+        masked = np.empty_like(self.data)
+        for row in range(0, len(self), _CELLS_AT_A_TIME):
+            offsets = self.offsets[row : row + _CELLS_AT_A_TIME + 1]
+            data = self.data[part := slice(offsets[0], offsets[-1])]
+            is_digit = data - _ZERO < 10
+            follows_digit = np.concatenate([[False], is_digit])
+            follows_digit[offsets - offsets[0]] = False
+            is_digit &= follows_digit[:-1] | (data != _ZERO)
+            np.maximum(data, is_digit.view(np.uint8) * _NINE, out=masked[part])
+        return masked
 
     def arrow(self, valid: np.ndarray | None = None) -> Any:
         bitmap = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))

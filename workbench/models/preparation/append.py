@@ -43,8 +43,9 @@ def append(
         mixed += [top.name] * kinds_clash(top, bottom)
         unlike += [top.name] * units_clash(top, bottom)
         unordered += [top.name] * (top.ordered and not columns[-1].ordered)
-    rows = np.r_[np.full(len(table), -1), : len(other)]
-    columns += [as_added(column, table).take_or_gap(rows) for column in spare.values()]
+    if spare:
+        rows = np.r_[np.full(len(table), -1), : len(other)]
+        columns += [as_added(column, table).take_or_gap(rows) for column in spare.values()]
     warnings = {
         _("Only one of the tables has {names}, so the other’s cells are missing."): [*lone, *spare],
         _("The tables differ in the kind of {names}, which became labels."): mixed,
