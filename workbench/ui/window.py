@@ -13,7 +13,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from workbench.core.words import _
-from workbench.project.examples import all_examples
 from workbench.ui import questions
 from workbench.ui.files import Files
 from workbench.ui.icons import redraw_icons
@@ -22,6 +21,7 @@ from workbench.ui.popups import MenuEntry
 from workbench.ui.preferences import Preferences
 from workbench.ui.recovery import Recovery, Slot
 from workbench.ui.search import Entry, SearchBox
+from workbench.ui.search_entries import file_entries, item_entries, method_entries
 from workbench.ui.session import Session
 from workbench.ui.start_page import StartPage
 from workbench.ui.status import Banner, StatusBar
@@ -29,7 +29,6 @@ from workbench.ui.theme import Mode, apply_theme
 from workbench.ui.widgets import ask, column, commit_typing, literal, panel, tip
 
 if TYPE_CHECKING:
-    from workbench.core.method import Purpose
     from workbench.project.document import Document
     from workbench.ui.workspace import Workspace
 
@@ -207,40 +206,12 @@ class Window(QMainWindow):
     def _describe(self) -> None:
         self.status.summary.setText("" if self._is_at_start else self.workspace.summary())
 
-    def _methods(self, purpose: Purpose) -> Iterator[Entry]:
-        self.session.loading.result()
-        for method in questions.methods(purpose):
-            command, words = (
-                partial(questions.pose, method, self.session, self.files),
-                f"{method.id} {method.description}",
-            )
-            if purpose == "question":
-                yield Entry(method.question, method.title, command, words, weight=1.5)
-            elif purpose in ("analysis", "lesson"):
-                yield Entry(method.title, method.question, command, words)
-            else:
-                yield Entry(
-                    method.title,
-                    _("step")
-                    if purpose == "step"
-                    else _("chart")
-                    if method.subject.type.__name__ == "Table"
-                    else _("network"),
-                    command,
-                    f"{words} {method.question}",
-                )
-
     def _entries(self) -> Iterator[Entry]:
-        for purpose in ("question", "analysis", "lesson", "look", "step"):
-            yield from self._methods(purpose)
-        for item in self.session.document.project.items:
-            yield Entry(item.name, _("in this project"), partial(self.session.show, item.id), item.notes)
+        yield from method_entries(self.session, self.files)
+        yield from item_entries(self.session)
         if not self._is_at_start:
             yield from (entry for pane in self.workspace.panes.values() for entry in pane.view.entries())
-        for example in all_examples():
-            yield Entry(example.title, _("example"), partial(self.files.open_example, example), example.summary)
-        for path in self.preferences.recent:
-            yield Entry(path.name, _("recent file"), partial(self.files.open, [path]))
+        yield from file_entries(self.session, self.files)
         for action in self.commands.values():
             if action.isEnabled():
                 yield Entry(action.iconText(), _("command"), action.trigger)

@@ -1,7 +1,4 @@
-"""The compiled loops that pass messages through a planned junction tree: collect, then distribute.
-
-numba's cache sees changes to this file only, so clear that cache after changing the constants imported here.
-"""
+"""The compiled loops that pass messages through a planned junction tree: collect, then distribute."""
 
 import math
 
