@@ -36,18 +36,8 @@ _PLACEHOLDERS = {
     "values": "NAME=VALUE",
     "scenarios": "SCENARIO:NAME=VALUE",
 }
-_REPEATABLE: tuple[str, ...] = (
-    "columns",
-    "findings",
-    "edits",
-    "choices",
-    "numbers",
-    "labels",
-    "arcs",
-    "nodes",
-    "weights",
-)
-_REPEATABLE += ("figures", "values", "scenarios")
+# Forms that hold one value. An option for any other can be repeated.
+_SINGLE = ("input", "integer", "number", "text", "mentions", "column", "choice", "formula", "node", "outcome", "figure")
 # The options for reading are kept apart from a method's settings by this.
 READING = "reading "
 
@@ -57,7 +47,7 @@ def main_parser() -> argparse.ArgumentParser:
 
     parser = argparse.ArgumentParser(
         "workbench",
-        usage="workbench [FILE ...]\n       workbench {methods,show,run,convert,reload,decide,report,present} ...",
+        usage="workbench [FILE ...]\n       workbench COMMAND ...",
         description=_("With no command, opens the window, with any projects, tables or networks that you name."),
     )
     parser.add_argument("--version", action="version", version=version("decision-workbench"))
@@ -171,7 +161,7 @@ def _add_setting(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
         options["action"] = argparse.BooleanOptionalAction
     else:
         options["metavar"] = _PLACEHOLDERS.get(parameter.form, "CHOICE")
-        options["action"] = "append" if parameter.form in _REPEATABLE else "store"
+        options["action"] = "store" if parameter.form in _SINGLE else "append"
     parser.add_argument(flag_of(parameter.name), **options)
 
 

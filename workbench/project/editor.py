@@ -13,14 +13,11 @@ from workbench.core.method import Method
 from workbench.core.settings import Parameter
 from workbench.core.table import Table, as_table
 from workbench.core.words import _, find_name
-from workbench.models.decision import editing
-from workbench.models.decision.payoffs import Payoffs
 from workbench.models.registry import find_method
 from workbench.project.history import History
 from workbench.project.items import OWN_METHODS, Content, Item, Project
 from workbench.project.jobs import upstream
 from workbench.project.naming import to_stored
-from workbench.project.payoff_text import read_cell, read_probability
 
 C = TypeVar("C", bound=Content)
 Typed = str | float | None
@@ -131,27 +128,6 @@ class Editor:
         changed = self._configured(self[item], settings)
         parameters = find_method(changed.method).parameters
         self._put(_("change “{title}”").format(title=", ".join(parameters[n].setting.title for n in settings)), changed)
-
-    def set_payoff(self, decision: str, option: str, scenario: str, typed: Typed) -> None:
-        payoffs = self.content(decision, Payoffs)
-        at = find_name(option, payoffs.options, _("option")), find_name(scenario, payoffs.scenarios, _("scenario"))
-        self.set_content(decision, editing.with_payoff(payoffs, *at, read_cell(self.project, payoffs, typed)))
-
-    def set_probability(self, decision: str, scenario: str, typed: Typed) -> None:
-        payoffs = self.content(decision, Payoffs)
-        at = find_name(scenario, payoffs.scenarios, _("scenario"))
-        self.set_content(
-            decision, editing.with_probability(payoffs, at, read_probability(self.project, payoffs, typed))
-        )
-
-    def set_assumption(self, decision: str, name: str, typed: Typed) -> None:
-        """Gives a named figure its value, and adds it if the name is new."""
-        payoffs = self.content(decision, Payoffs)
-        names = [known.casefold() for known in (*payoffs.assumption_names.values(), checked_text(name).strip())]
-        at = names.index(names[-1])
-        if at == len(payoffs.assumptions):
-            payoffs = editing.with_assumption(payoffs, at, name)
-        self.set_content(decision, editing.with_assumed(payoffs, at, read_cell(self.project, payoffs, typed)))
 
     def _put(self, label: str, item: Item) -> None:
         self.apply(label, self.project.with_item(item))

@@ -12,13 +12,14 @@ from workbench.models.decision.trees.branches import DecisionTree
 from workbench.models.decision.trees.nodes import REST, Field, Kind, folded
 from workbench.models.decision.trees.reversing import reversed_chances
 from workbench.models.decision.trees.rows import means_rest
-from workbench.project.editor import Editor, Typed, checked_text
+from workbench.project.editor import Typed, checked_text
+from workbench.project.payoff_editor import PayoffEditor
 from workbench.project.payoff_text import read_cell, read_probability, write_cell
 
 KINDS: tuple[Kind, ...] = ("decision", "chance", "end")
 
 
-class TreeEditor(Editor):
+class TreeEditor(PayoffEditor):
     """A `path` is the labels of the branches from the root, and () is the root itself."""
 
     def set_tree_node(self, tree: str, path: Sequence[str], kind: str, name: str = "") -> None:
