@@ -167,6 +167,8 @@ def _compiled(node: ast.expr, language: Language, may_be_series: bool = False) -
         case ast.Call(func=ast.Name(id=marked), args=operands):
             call = language.functions[name := marked.removeprefix(_MARK)]
             parts = [_compiled(operand, language, name in _TAKE_SERIES) for operand in operands]
+            if len(parts) == 1 and name not in _TAKE_SERIES:
+                return lambda names: call(parts[0](names))
             return lambda names: call(*_spread(part(names) for part in parts))
         case ast.BinOp(one, operator, other) | ast.Compare(one, [operator], [other]):
             operate, left, right = (

@@ -142,7 +142,8 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
 
     def evaluate(self, values: Mapping[str, Any], outputs: Sequence[str]) -> list[np.ndarray]:
         arrays = {self.figure(name).id: np.asarray(value, float) for name, value in values.items()}
-        shape = np.broadcast_shapes((1,), *{array.shape for array in arrays.values()})
+        shapes = {array.shape for array in arrays.values() if array.ndim} or {(1,)}
+        shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
         varying = ((id, array) for id, array in arrays.items() if array.ndim and id in self._bases)
         flat = {id: (a if a.shape == shape else np.broadcast_to(a, shape)).ravel() for id, a in varying}
         fixed = {id: arrays.get(id, base) for id, base in self._bases.items()}

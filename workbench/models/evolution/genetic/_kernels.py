@@ -97,7 +97,8 @@ def copies(members: np.ndarray, scores: np.ndarray, reach: int) -> np.ndarray:
         for other in range(at - 1, max(at - reach, 0) - 1, -1):
             if is_copy[at] or scores[other] != scores[at]:
                 break
-            is_copy[at] = True
-            for place in range(members.shape[1]):
-                is_copy[at] &= members[at, place] == members[other, place]
+            place = 0
+            while place < members.shape[1] and members[at, place] == members[other, place]:
+                place += 1
+            is_copy[at] = place == members.shape[1]
     return is_copy

@@ -3,8 +3,11 @@
 import numpy as np
 
 from workbench.core.compiling import kernel
-from workbench.models.evolution.genetic.rule_genes import BETWEEN, GENES_A_CONDITION, UNUSED, UP_TO
 from workbench.models.prediction.rules._kernels import evidence_for
+
+# A condition's genes are its column, its test, and two places among the column's levels.
+UNUSED, UP_TO, FROM, BETWEEN = range(4)
+GENES_A_CONDITION = 4
 
 
 @kernel("i8[:, :, ::1](f8[:, ::1], i8[::1], i8[::1], b1[::1], i8)")

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from workbench.core.progress import report_progress
+from workbench.models.evolution.genetic import _kernels
 from workbench.models.evolution.genetic.coding import BitCoding, Genes, RealCoding
 
 Coding = Literal["real", "binary", "gray"]
@@ -55,7 +56,7 @@ class Member(NamedTuple):
 
 def ranking(scores: np.ndarray, violations: np.ndarray) -> np.ndarray:
     """By the same rule, the best first."""
-    return np.lexsort((-scores, violations))
+    return np.lexsort((-scores, violations)) if violations.any() else (-scores).argsort(kind="stable")
 
 
 class Generation(NamedTuple):
@@ -102,8 +103,7 @@ class Engine:
 
     def first(self) -> Generation:
         chromosomes = self.coding.random(self.recipe.population, np.random.default_rng(self.recipe.seed))
-        positions = self.coding.decoded(chromosomes)
-        return self._ranked(None, chromosomes, positions, *self._judge(positions))
+        return self._ranked(None, chromosomes, *self._judge(self.coding.decoded(chromosomes)))
 
     def ending(self, generation: Generation) -> Ending:
         if generation.number >= self.recipe.generations:
@@ -115,13 +115,9 @@ class Engine:
     def next(self, old: Generation) -> Generation:
         report_progress(old.number / self.recipe.generations)
         children = self.brood(old).mutated[: self.recipe.population - self.elite]
-        positions = self.coding.decoded(children)
-        kept, born = (old.chromosomes, old.positions, old.scores, old.violations), self._judge(positions)
-        elite = self._elite_of(old)
-        joined = (
-            np.concatenate([a.take(elite, 0), b]) for a, b in zip(kept, (children, positions, *born), strict=True)
-        )
-        new = self._ranked(old, *joined)
+        kept, elite = (old.chromosomes, old.scores, old.violations), self._elite_of(old)
+        born = children, *self._judge(self.coding.decoded(children))
+        new = self._ranked(old, *(np.concatenate([a.take(elite, 0), b]) for a, b in zip(kept, born, strict=True)))
         if time.monotonic() > self._deadline:
             self._out_of_time_at = new.number
         if self.ending(new):
@@ -136,8 +132,6 @@ class Engine:
         return generation
 
     def brood(self, generation: Generation) -> Brood:
-        from workbench.models.evolution.genetic import _kernels
-
         recipe, count = self.recipe, (self.recipe.population - self.elite + 1) // 2 * 2
         wheel = np.cumsum(self.chances(generation)) if recipe.selection == "roulette" else np.zeros(0)
         parents = _kernels.selected(count, recipe.population, recipe.rivals, wheel, self._seeds[generation.number])
@@ -162,14 +156,13 @@ class Engine:
 
     def _elite_of(self, generation: Generation) -> np.ndarray:
         """Copies go last, or the elite would soon be one member many times over."""
-        from workbench.models.evolution.genetic import _kernels
-
         is_copy: np.ndarray = _kernels.copies(generation.chromosomes, generation.scores, COPY_REACH)
         return is_copy.argsort(kind="stable")[: self.elite]
 
     def _ranked(self, old: Generation | None, *members: np.ndarray) -> Generation:
-        order = ranking(*members[2:])
-        chromosomes, positions, scores, violations = (each.take(order, 0) for each in members)
+        order = ranking(*members[1:])
+        chromosomes, scores, violations = (each.take(order, 0) for each in members)
+        positions = self.coding.decoded(chromosomes)
         best, allowed = Member(positions[0].copy(), float(scores[0]), float(violations[0])), scores[violations == 0]
         average = float((allowed / len(allowed)).sum()) if len(allowed) else np.nan
         if old is None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.models.decision.planning.solving import silenced
 from workbench.models.evolution.genetic.constraints import NEAR_ENOUGH, Comparison
-from workbench.models.evolution.genetic.engine import Member
+from workbench.models.evolution.genetic.engine import Member, ranking
 from workbench.models.evolution.genetic.problem import Problem
 
 SWEPT, MOST_NEIGHBOURS, MOST_ITERATIONS, MOST_NODES, MOST_COMBINED, NUDGE = 33, 4000, 150, 500, 1000, 1e-7
@@ -15,13 +15,29 @@ SWEPT, MOST_NEIGHBOURS, MOST_ITERATIONS, MOST_NODES, MOST_COMBINED, NUDGE = 33, 
 
 def single_moves(problem: Problem, centre: np.ndarray) -> np.ndarray:
     """One gene at a time, across its range, and for many levels also by 1, 2, 4… to either side."""
-    tried = []
+    tried, even = [], np.linspace(0, 1, SWEPT)
     for size, now in zip(problem.genes.sizes.tolist(), centre, strict=True):
-        places, steps = np.linspace(0, 1, SWEPT), 2 ** np.arange(size.bit_length())
-        places = np.r_[places * (size - 1), now + steps, now - steps].round().clip(0, size - 1) if size else places
-        tried.append(np.unique(places[places != now]))
+        places = even
+        if size:
+            steps = 2 ** np.arange(size.bit_length())
+            places = np.unique(np.concatenate([even * (size - 1), now + steps, now - steps]).round().clip(0, size - 1))
+        tried.append(places[places != now])
     cases = np.tile(centre, (sum(map(len, tried)), 1))
     cases[np.arange(len(cases)), np.repeat(np.arange(len(centre)), list(map(len, tried)))] = np.concatenate(tried)
+    return cases
+
+
+def joint_moves(centre: Member, single: np.ndarray, scores: np.ndarray, violations: np.ndarray) -> np.ndarray:
+    """The best of the `single` moves, then that with the best of another gene, and so on while each helps alone."""
+    order = ranking(scores, violations)
+    helps = np.where(violations == centre.violation, scores > centre.score, violations < centre.violation)
+    order = order[: max(1, int(helps.sum()))]
+    genes = (single[order] != centre.positions).argmax(axis=1)
+    firsts = np.sort(np.unique(genes, return_index=True)[1])
+    cases = np.tile(centre.positions, (len(firsts), 1))
+    cases[:, genes[firsts]] = np.where(
+        np.tri(len(firsts)), single[order[firsts], genes[firsts]], cases[:, genes[firsts]]
+    )
     return cases
 
 
@@ -66,17 +82,18 @@ def slid(problem: Problem, start: Member, precision: float) -> Member:
 
     free = np.flatnonzero(problem.genes.sizes == 0)
     visited, is_equality = [start.positions], _equalities(problem)
+    nudges = NUDGE * np.vstack([np.zeros(len(free)), np.eye(len(free)), -np.eye(len(free))])
+    up, down, margins = slice(1, 1 + len(free)), slice(1 + len(free), None), NEAR_ENOUGH / 100 * ~is_equality[:, None]
 
     @lru_cache(maxsize=1)
     def measured(point: bytes) -> tuple[np.ndarray, np.ndarray]:
         """The cost and the room in each constraint, and their slopes, from one call of the model."""
-        cases, at = np.tile(start.positions, (2 * len(free) + 1, 1)), np.arange(len(free))
-        cases[:, free] = here = np.clip(_finite(np.frombuffer(point), 0), 0, 1)
-        cases[1 + at, free], cases[1 + len(free) + at, free] = up, down = np.clip([here + NUDGE, here - NUDGE], 0, 1)
+        cases = np.repeat(start.positions[None], len(nudges), axis=0)
+        moved = cases[:, free] = (_finite(np.frombuffer(point), 0) + nudges).clip(0, 1)
         visited.append(cases[0].copy())
         rows = _costs_and_rooms(problem, cases)
-        rows[1:] -= NEAR_ENOUGH / 100 * ~is_equality[:, None]
-        slopes = (rows[:, 1 + at] - rows[:, 1 + len(free) + at]) / (up - down)
+        rows[1:] -= margins
+        slopes = (rows[:, up] - rows[:, down]) / (moved[up] - moved[down]).diagonal()
         return _finite(rows[:, 0], 1e6), np.ascontiguousarray(_finite(slopes, 0))
 
     def limit(kind: str, rows: list[int]) -> dict[str, object]:
@@ -118,8 +135,10 @@ def _equalities(problem: Problem) -> np.ndarray:
 
 def _costs_and_rooms(problem: Problem, cases: np.ndarray) -> np.ndarray:
     """A row of what is to be made least, and a row for the room that is left in each smooth constraint."""
-    figures = problem.figures(cases)
+    figures, smooth = problem.figures(cases), _smooth(problem)
+    rows = np.empty((1 + len(smooth), len(cases)))
     with np.errstate(all="ignore"):
-        rooms = [-way.excess(figures) / scale for way, scale in _smooth(problem)]
-        rows = np.array(np.broadcast_arrays(-problem.sign * figures[problem.output.name] / problem.spread, *rooms))
+        rows[0] = -problem.sign * figures[problem.output.name] / problem.spread
+        for row, (way, scale) in zip(rows[1:], smooth, strict=True):
+            row[:] = -way.excess(figures) / scale
     return np.where(np.isfinite(rows), rows, np.nan)

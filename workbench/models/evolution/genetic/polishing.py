@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.models.evolution.genetic.engine import Generation, Member
-from workbench.models.evolution.genetic.moves import combined_moves, neighbours, single_moves, slid
+from workbench.models.evolution.genetic.moves import combined_moves, joint_moves, neighbours, single_moves, slid
 from workbench.models.evolution.genetic.problem import Problem
 
-MOST_COMBINATIONS, MOST_ROUNDS, STARTS, TIE = 2**16, 40, 5, 1e-9
+MOST_COMBINATIONS, MOST_ROUNDS, TIE = 2**16, 40, 1e-9
 # A plainer answer may cost this share of the result.
 TIDYING_LOSS = 1e-8
 # As shares of the result's usual spread. Hills are compared roughly, and only the highest is climbed to its very top.
@@ -36,12 +36,12 @@ def polished(problem: Problem, end: Generation) -> Member:
 
 
 def _starts(problem: Problem, end: Generation) -> Iterator[Member]:
-    """The best, the case as it stands, and earlier leaders, which may have stood on other hills."""
+    """The best, the case as it stands, and an early leader, which may have stood on another hill."""
     yield end.best
     if not np.isnan(problem.now).any():
         yield problem.best_of(problem.now[None])
     leaders = list({id(member): member for member, _average in end.history}.values())[:-1]
-    yield from leaders[:: max(1, math.ceil(len(leaders) / STARTS))]
+    yield from leaders[len(leaders) // 4 :][:1]
 
 
 def _climbed(problem: Problem, best: Member, seen: set[bytes], precision: float) -> Member:
@@ -53,9 +53,10 @@ def _climbed(problem: Problem, best: Member, seen: set[bytes], precision: float)
         if (key := best.positions.round(4).tobytes()) in seen:
             break
         seen.add(key)
-        cases = single = single_moves(problem, best.positions)
+        single = single_moves(problem, best.positions)
+        cases = joint_moves(best, single, *problem.judge(single))
         if problem.genes.sizes.any():
-            cases = np.r_[single, combined_moves(problem, best, single), neighbours(problem, best.positions, random)]
+            cases = np.r_[cases, combined_moves(problem, best, single), neighbours(problem, best.positions, random)]
         if not (moved := problem.best_of(cases)).beats(best, TIE):
             break
         best = moved

@@ -121,7 +121,7 @@ class Problem:
     def judge(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         figures = self.figures(positions)
         is_blank = np.isnan(answers := figures[self.output.name])
-        violations = sum(self.violations(figures), np.where(is_blank, np.inf, 0.0))
+        violations = sum(self.violations(figures) if self.constraints else (), np.where(is_blank, np.inf, 0.0))
         return np.where(is_blank, -np.inf, self.sign * answers), violations
 
     def best_of(self, positions: np.ndarray) -> Member:

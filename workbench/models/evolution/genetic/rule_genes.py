@@ -10,6 +10,8 @@ from workbench.core.chart import Axis, Line
 from workbench.core.numbers import format_number
 from workbench.core.table import Column
 from workbench.core.words import _
+from workbench.models.evolution.genetic import _search_kernels as kernels
+from workbench.models.evolution.genetic._search_kernels import GENES_A_CONDITION
 from workbench.models.evolution.genetic.coding import Genes
 from workbench.models.evolution.genetic.engine import Engine, Generation, Recipe
 from workbench.models.evolution.genetic.landscape import member_marks
@@ -17,9 +19,7 @@ from workbench.models.evolution.genetic.steps import Evolution
 from workbench.models.prediction.rules.rule import conditions_words
 from workbench.models.prediction.rules.search import Combination, Found, Search
 
-# A condition's genes are its column, its test, and two places among the column's levels.
-UNUSED, UP_TO, FROM, BETWEEN = range(4)
-TEST_SIGNS, GENES_A_CONDITION = ("–", "≤", "≥", "↔"), 4
+TEST_SIGNS = "–", "≤", "≥", "↔"
 
 
 def _packed(is_member: np.ndarray) -> np.ndarray:
@@ -75,8 +75,6 @@ class RuleContest:
         return float(x_log_x[self._rows] - x_log_x[self._positives] - x_log_x[self._rows - self._positives])
 
     def judge(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        from workbench.models.evolution.genetic import _search_kernels as kernels
-
         own, rules = self._search, self._conditions(positions)
         paid, violations = kernels.costs_and_violations(rules, own.counts, own.is_ordered, own.costs, own.end_costs)
         return kernels.evidence(self._covered(rules), self._positives, self._rows, own.x_log_x) - paid, violations
@@ -86,16 +84,14 @@ class RuleContest:
         return tuple(sorted((at, offsets[at] + first, offsets[at] + last) for at, first, last in parts if at >= 0))
 
     def _conditions(self, positions: np.ndarray) -> np.ndarray:
-        from workbench.models.evolution.genetic._search_kernels import conditions
-
         search = self._search
-        return np.asarray(conditions(positions, search.counts, search.reach, search.is_ordered, search.places))
+        return np.asarray(kernels.conditions(positions, search.counts, search.reach, search.is_ordered, search.places))
 
     def _covered(self, rules: np.ndarray) -> np.ndarray:
-        from workbench.models.evolution.genetic._search_kernels import covered
-
         search = self._search
-        return np.asarray(covered(rules, search.offsets, search.at_least, search.up_to, self._left, self._wanted))
+        return np.asarray(
+            kernels.covered(rules, search.offsets, search.at_least, search.up_to, self._left, self._wanted)
+        )
 
     def write(self, score: float) -> str:
         return format_number(score, digits=3)
