@@ -20,7 +20,7 @@ from workbench.formats.inputs import read_input
 from workbench.project.codec import Encoder
 from workbench.ui.results.blocks import BlocksView
 from workbench.ui.results.chart import ChartView
-from workbench.ui.theme import apply_theme
+from workbench.ui.theme import apply_theme, dress
 
 METHODS = wb.all_methods()
 ON_TABLES = [method for method in METHODS if method.subject.type is wb.Table]
@@ -218,6 +218,7 @@ def test_it_renders(method, run, theme, qtbot):
     apply_theme(theme)
     result, view = run(), BlocksView()
     qtbot.addWidget(view)
+    dress(view)
     view.show_blocks(result.blocks, result.warnings)
     view.fold.toggle()
     view.resize(640, view.sizeHint().height())

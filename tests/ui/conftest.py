@@ -31,7 +31,9 @@ class User:
         return [pane.view for pane in self.window.workspace.panes.values()]
 
     def wait(self):
-        self.qtbot.wait(5)
+        # One queued call can lead to another, each in a turn of its own.
+        for _turn in range(3):
+            self.qtbot.wait(2)
         self.qtbot.waitUntil(lambda: not self.window.session.background.activities, timeout=120_000)
         # With no window manager, nothing else gives the focus back after a dialog.
         if not (top := QApplication.activeModalWidget() or self.window).isActiveWindow() and top.isVisible():

@@ -12,8 +12,8 @@ from workbench.core.words import _, count_of, listed
 from workbench.formats.inputs import EXPORT_SUFFIXES, NETWORK_SUFFIXES
 from workbench.models.bayes.network import Network
 from workbench.ui.files import completed_path
+from workbench.ui.prompts import ask
 from workbench.ui.view import ItemView
-from workbench.ui.widgets import ask
 
 _WITH_COMMAS = _("CSV with semicolons and decimal commas (*.csv)")
 _FORMATS = {

@@ -22,9 +22,10 @@ from workbench.formats.inputs import (
     title_of,
 )
 from workbench.project.examples import Example
+from workbench.ui.prompts import ask
 from workbench.ui.recovery import Recovery, Slot
 from workbench.ui.session import Session
-from workbench.ui.widgets import ask, commit_typing
+from workbench.ui.widgets import commit_typing
 
 if TYPE_CHECKING:
     from workbench.project.document import Document

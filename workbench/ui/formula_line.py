@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from workbench.core.column_functions import COLUMNS
 from workbench.core.formula import Quoted, written_name
 from workbench.core.table import Table
+from workbench.ui.theme import dress
 from workbench.ui.widgets import styled
 
 MOST_OFFERED, MOST_LABELS = 12, 2000
@@ -70,6 +71,8 @@ class FormulaLine(QLineEdit):
         self.offers.setStringList(found)
         if not found:
             return self.popup.hide()
+        if not self.popup.styleSheet():
+            dress(self.popup)
         width = min(max(self.popup.sizeHintForColumn(0) + 40, 160), 420)
         self._completer.complete(QRect(max(0, self.cursorRect().x() - 30), 0, width, self.height()))
         self.popup.setCurrentIndex(self.offers.index(-1))

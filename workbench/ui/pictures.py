@@ -13,8 +13,8 @@ from workbench.core.words import _
 from workbench.formats.atomic import write_file
 from workbench.ui.files import completed_path
 from workbench.ui.popups import MenuEntry
+from workbench.ui.prompts import ask
 from workbench.ui.theme import colours
-from workbench.ui.widgets import ask
 
 FINENESS, SCREEN_DOTS_AN_INCH = 3, 96
 _FORMATS = {_("PNG picture (*.png)"): ".png", _("SVG drawing (*.svg)"): ".svg", _("PDF (*.pdf)"): ".pdf"}

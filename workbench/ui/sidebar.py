@@ -13,9 +13,10 @@ from workbench.project.document import Document
 from workbench.project.items import ItemKind
 from workbench.ui.icons import icon
 from workbench.ui.popups import pop_up
+from workbench.ui.prompts import ask
 from workbench.ui.session import Session
 from workbench.ui.theme import colours, font
-from workbench.ui.widgets import ask, tip
+from workbench.ui.widgets import tip
 
 _ID = Qt.ItemDataRole.UserRole
 ROW_HEIGHT = 28

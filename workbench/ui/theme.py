@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 RESOURCES = Path(__file__).parents[1] / "resources"
 Mode = Literal["system", "light", "dark"]
 TEXT_PIXELS = 13
+_THEMED = "is_themed"
 
 
 class Colours(NamedTuple):
@@ -106,7 +107,8 @@ def apply_theme(mode: Mode) -> None:
     assert isinstance(app, QApplication)
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     wanted = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
-    if not app.styleSheet():
+    if not app.property(_THEMED):
+        app.setProperty(_THEMED, True)
         app.setStyle("Fusion")
         text = font()
         if QFontDatabase.hasFamily("Inter"):
@@ -116,11 +118,19 @@ def apply_theme(mode: Mode) -> None:
         return
     _current = wanted
     app.setPalette(_palette(wanted))
-    app.setStyleSheet(
-        Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
-            wanted._asdict(), resources=RESOURCES.as_posix()
-        )
-    )
+    for window in app.topLevelWidgets():
+        if window.property(_THEMED):
+            dress(window)
+
+
+def dress(window: QWidget) -> None:
+    """Gives the style sheet to a widget that has no parent, and so to all that it will hold.
+
+    Were it the application's, Qt would restyle each widget once for every layer that is built around it.
+    """
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
+    window.setProperty(_THEMED, True)
+    window.setStyleSheet(sheet.substitute(_current._asdict(), resources=RESOURCES.as_posix()))
 
 
 def _palette(chosen: Colours) -> QPalette:

@@ -12,11 +12,9 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QGridLayout,
-    QInputDialog,
     QLabel,
     QLayout,
     QLineEdit,
-    QMessageBox,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
@@ -27,7 +25,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.core.words import _
 from workbench.ui.icons import set_icon
 
 W = TypeVar("W", bound=QWidget)
@@ -169,30 +166,6 @@ def empty(layout: QLayout) -> None:
     while (entry := layout.takeAt(0)) is not None:
         if widget := entry.widget():
             discard(widget)
-
-
-def ask(parent: QWidget, question: str, *answers: str) -> int | None:
-    """The position of the answer chosen, the first being the default, or None for Cancel."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, parent.window().windowTitle().replace("[*]", ""), question)
-    box.setParent(parent, box.windowFlags())
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [box.addButton(literal(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(buttons[0])
-    box.exec()
-    box.deleteLater()
-    return next((at for at, answer in enumerate(buttons) if answer is box.clickedButton()), None)
-
-
-def ask_text(parent: QWidget, title: str, old: str) -> str | None:
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setLabelText(_("Name:"))
-    dialog.setTextValue(old)
-    dialog.resize(380, dialog.sizeHint().height())
-    is_accepted = dialog.exec()
-    dialog.deleteLater()
-    return dialog.textValue() if is_accepted else None
 
 
 class OneLine(QLabel):

@@ -19,14 +19,15 @@ from workbench.ui.icons import redraw_icons
 from workbench.ui.menus import build_menus
 from workbench.ui.popups import MenuEntry
 from workbench.ui.preferences import Preferences
+from workbench.ui.prompts import ask
 from workbench.ui.recovery import Recovery, Slot
 from workbench.ui.search import Entry, SearchBox
 from workbench.ui.search_entries import file_entries, item_entries, method_entries
 from workbench.ui.session import Session
 from workbench.ui.start_page import StartPage
 from workbench.ui.status import Banner, StatusBar
-from workbench.ui.theme import Mode, apply_theme
-from workbench.ui.widgets import ask, column, commit_typing, literal, panel, tip
+from workbench.ui.theme import Mode, apply_theme, dress
+from workbench.ui.widgets import column, commit_typing, literal, panel, tip
 
 if TYPE_CHECKING:
     from workbench.project.document import Document
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         self.preferences = Preferences(folder)
         apply_theme(self.preferences.theme)
         super().__init__()
+        dress(self)
         self.session = Session(self, self.preferences)
         self.recovery = Recovery(self.session, folder / "recovery")
         self.files = Files(self.session, self.recovery)

@@ -18,8 +18,9 @@ from workbench.ui.grid.clipboard import pasted_text
 from workbench.ui.importing.database import DatabaseDialog
 from workbench.ui.importing.preview import Preview
 from workbench.ui.importing.reader import Read, Reader
+from workbench.ui.prompts import ask
 from workbench.ui.session import Session
-from workbench.ui.widgets import ask, commit_typing
+from workbench.ui.widgets import commit_typing
 
 Then = Callable[[Item], object] | None
 

@@ -21,7 +21,8 @@ from workbench.project.finding_editor import FINDINGS
 from workbench.ui import questions
 from workbench.ui.dialog import Dialog
 from workbench.ui.popups import MenuEntry, ticked_if
-from workbench.ui.widgets import ask_text, label, panel, scrolling, styled
+from workbench.ui.prompts import ask_text
+from workbench.ui.widgets import label, panel, scrolling, styled
 
 if TYPE_CHECKING:
     from workbench.ui.network.view import NetworkView

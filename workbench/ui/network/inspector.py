@@ -17,7 +17,8 @@ from workbench.ui.grid.view import Grid
 from workbench.ui.network.sheets import StatesSheet
 from workbench.ui.network.table_editor import TableEditor
 from workbench.ui.popups import shortcut
-from workbench.ui.widgets import Picker, ask, column, commit_typing, label, panel, row, say, styled, tool
+from workbench.ui.prompts import ask
+from workbench.ui.widgets import Picker, column, commit_typing, label, panel, row, say, styled, tool
 
 if TYPE_CHECKING:
     from workbench.ui.network.view import NetworkView

@@ -16,6 +16,7 @@ from workbench.ui.results.blocks import BlockList
 from workbench.ui.results.player import Player
 from workbench.ui.session import Session
 from workbench.ui.status import Banner, WorkStrip
+from workbench.ui.theme import dress
 from workbench.ui.tree.side import Side
 from workbench.ui.view import Verdict
 from workbench.ui.widgets import column, commit_typing, label, panel, row, say, styled, tool
@@ -29,6 +30,7 @@ class Stage(QFrame):
 
     def __init__(self, rehearsal: Rehearsal, preferences: Preferences, first: int = 0) -> None:
         super().__init__()
+        dress(self)
         styled(self, "surface").setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setWindowTitle("Decision Workbench")
         self.session, self.rehearsal, self.scenes = Session(self, preferences), rehearsal, rehearsal.scenes

@@ -32,7 +32,7 @@ from workbench.ui.pictures import picture_bytes
 from workbench.ui.results.chart import ChartView
 from workbench.ui.results.hierarchy import HierarchyView
 from workbench.ui.results.twigs import Plan, draw_box, draw_way
-from workbench.ui.theme import colours, font
+from workbench.ui.theme import colours, dress, font
 from workbench.ui.tree.layout import first_folds
 from workbench.ui.tree.picture import still_tree
 from workbench.ui.widgets import column, panel
@@ -149,6 +149,7 @@ def _whole(title: str, canvas: Viewport) -> Picture:
 def _picture(title: str, view: QWidget, width: int) -> Picture:
     """A chart takes its height from its window, so it is given one."""
     window, page = QWidget(), panel(column(view, None), "surface")
+    dress(window)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.resize(width, WINDOW_HEIGHT)
     page.setParent(window)

@@ -11,8 +11,8 @@ from workbench.core.table import KINDS, Column, Role
 from workbench.core.words import _, ngettext
 from workbench.project.document import Document
 from workbench.ui.popups import MenuEntry, ticked_if
+from workbench.ui.prompts import ask_text
 from workbench.ui.table.dialogs import FormulaDialog, OrderDialog
-from workbench.ui.widgets import ask_text
 
 if TYPE_CHECKING:
     from workbench.ui.table.view import TableView
