@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 import workbench as wb
 from workbench.ui import questions
 from workbench.ui.network.arrows import Arc
+from workbench.ui.network.matching import MatchDialog, Matches
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 PLACES = {"Area": (0, 0), "Biometrics": (260, 0), "Robbery": (130, 120)}
@@ -229,3 +230,26 @@ def test_an_export_keeps_the_layout_and_says_what_it_leaves_out(user, view, tmp_
     user.control("E", shift=True)
     places = wb.read_network(tmp_path / "out.xdsl").positions
     assert places["Biometrics"][0] - places["Area"][0] == 260 and "findings" in user.window.messages.message.text()
+
+
+def test_an_untidy_table_is_matched_to_the_network_and_learned_from(user):
+    project = wb.Document()
+    nodes = [wb.Node("Load", ("low", "high"), (), [0.5, 0.5]), wb.Node("Staffing", ("short", "full"), (), [0.5, 0.5])]
+    project.add("Ward", wb.Network(nodes))
+    project.add("Log", wb.Table({"Beds": range(30), "staff_level": ["Short-staffed", "OK", "OK"] * 10}))
+    learning = project.analyse("learn-tables", "Ward", data="Log", worth=0).id
+    project.show(learning)
+    (view,) = user.take(project)
+    user.click(view.window().findChild(Matches).open)
+    dialog = view.window().findChild(MatchDialog)
+    dialog.source.picked.emit("Beds")
+    dialog.fields["low"].setText("under 6")
+    dialog.fields["high"].setText("over 2")
+    dialog.fields["high"].editingFinished.emit()
+    assert "do not overlap" in dialog.problem.text()
+    dialog.fields["high"].setText("6+")
+    dialog.fields["high"].editingFinished.emit()
+    dialog.list.setCurrentItem(dialog.list.topLevelItem(1))
+    dialog.fields["OK"].picked.emit("full")
+    user.click(dialog.go)
+    assert [node.table[0] for node in view.outcome.result.model.network.nodes] == pytest.approx([0.2, 1 / 3])

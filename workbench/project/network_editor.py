@@ -13,7 +13,8 @@ from workbench.models.bayes.editing import rows, structure
 from workbench.models.bayes.editing.families import Family
 from workbench.models.bayes.editing.structure import Point
 from workbench.models.bayes.network import Case, Network
-from workbench.models.bayes.nodes import Node, NodeKind, Noisy, Timing
+from workbench.models.bayes.nodes import Node, NodeKind, Noisy, Reading, Timing
+from workbench.project.diagram_editor import with_tables_refitted
 from workbench.project.editor import Editor, checked_text
 from workbench.project.finding_editor import FINDINGS
 
@@ -24,7 +25,8 @@ class NetworkEditor(Editor):
         item, new = self[network], change(self.content(network, Network))
         cases = tuple(Case(case.name, **_fitted(new, {n: getattr(case, n) for n in FINDINGS})) for case in new.cases)
         new = new if cases == new.cases else new.changed(cases=cases)
-        self._put(label, replace(item, content=new, settings=item.settings | _fitted(new, item.settings)))
+        changed = replace(item, content=new, settings=item.settings | _fitted(new, item.settings))
+        self.apply(label, with_tables_refitted(self.project, self.project.with_item(changed), item.id))
 
     def add_node(
         self,
@@ -58,6 +60,12 @@ class NetworkEditor(Editor):
 
     def set_timing(self, network: str, node: str, timing: Timing) -> None:
         self._change_node(network, node, _("change a node’s timing"), timing=timing)
+
+    def set_readings(self, network: str, readings: Mapping[str, Reading | None]) -> None:
+        """Says how tables of cases record these nodes."""
+        nodes = [self._node(network, name).changed(reading=reading) for name, reading in readings.items()]
+        new = {node.id: node for node in nodes}
+        self.change_network(network, _("match columns"), lambda old: old.changed(nodes=[*(old.by_id | new).values()]))
 
     def set_states(self, network: str, node: str, states: Sequence[str]) -> None:
         """Adds, deletes and reorders states. A new name where a lost one stood renames it."""

@@ -1,10 +1,11 @@
-"""The modelling cycle as a guided path, around the settings of learning a network's tables."""
+"""The forms of the methods that join a network to a table: the modelling cycle as a guided path, and scoring."""
 
 from functools import partial
 
 from workbench.core.words import _, count_of, listed
 from workbench.models.bayes.editing.families import Family
 from workbench.models.bayes.network import Network
+from workbench.ui.network.matching import Matches
 from workbench.ui.results.form import Form
 from workbench.ui.session import Session
 from workbench.ui.sidebar import edit_notes
@@ -30,6 +31,7 @@ class CycleForm(Form):
             [label(role="small") for _stage in _STAGES],
         )
         self.boundary = button(_("Write it down…"), partial(edit_notes, session, self._source), "link")
+        self.matches = Matches(session, id, "data")
         advanced = [name for name, field in self.fields.items() if field.parameter.setting.advanced]
         period = [name for name in self.fields if name in _OF_THE_PERIOD and name not in advanced]
         update = [name for name in self.fields if name not in (*period, *advanced)]
@@ -37,7 +39,7 @@ class CycleForm(Form):
         parts: list[list[Part]] = [
             [self.boundary],
             [],
-            [*map(self.titled, period)],
+            [self.titled("data"), self.matches, *map(self.titled, period[1:])],
             [*map(self.titled, update), more],
             [],
         ]
@@ -51,6 +53,7 @@ class CycleForm(Form):
         document = self._session.document
         if (source := document.project.get(self._source)) is None:
             return
+        self.matches.refresh()
         network, outcome = document.content(source.id, Network), document.outcome(self.id)
         unfilled = [f"“{node.label}”" for node in network.nodes if Family.of(network.by_id, node).is_unfilled]
         drawn = _("{nodes}, as believed before the data (ex ante).").format(nodes=count_of("node", len(network.nodes)))
@@ -62,7 +65,7 @@ class CycleForm(Form):
             (bool(network.nodes) and not unfilled, drawn),
             (
                 is_learned or (has_data and not (outcome and outcome.setting in _OF_THE_PERIOD)),
-                "" if has_data else _("Open a table (Ctrl+O) with a column named after each node that was observed."),
+                "" if has_data else _("Open a table (Ctrl+O) with a column for each node that was observed."),
             ),
             (is_learned, ""),
             (False, _("The result shows where the data disagreed. Keep the updated (ex post) model, or redraw yours.")),
@@ -70,3 +73,18 @@ class CycleForm(Form):
         for at, (is_done, text) in enumerate(states):
             self.headings[at].setText(f"{at + 1}. {_STAGES[at]}" + "  ✓" * is_done)
             say(self.remarks[at], text)
+
+
+class ScoringForm(Form):
+    def __init__(self, session: Session, id: str) -> None:
+        super().__init__(session, id)
+        self.matches = Matches(session, id, "cases")
+        table, *others = map(self.titled, self.fields)
+        self.setLayout(column(column(table, self.matches, spacing=3), *others, spacing=12))
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.matches.refresh()
+
+
+FORMS: dict[str, type[Form]] = {METHOD: CycleForm, "score-cases": ScoringForm}

@@ -11,7 +11,8 @@ from workbench.core.formula import Formula
 from workbench.core.progress import report_progress
 from workbench.core.words import _
 from workbench.models.bayes.learning.case_tree import Batch, CaseTree
-from workbench.models.bayes.learning.matching import UNKNOWN, Cases
+from workbench.models.bayes.learning.matching import Cases
+from workbench.models.bayes.learning.meanings import UNKNOWN
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node
 

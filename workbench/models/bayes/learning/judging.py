@@ -1,18 +1,20 @@
 """Judges the ex ante and ex post networks as wholes: on rows that neither learned from, and node by node."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.blocks import PERCENT, Block, Listing, Style, Value
 from workbench.core.errors import Refusal
+from workbench.core.numbers import format_number
 from workbench.core.table import Table
 from workbench.core.words import _, count_of
 from workbench.models.bayes.learning.comparing import HEADINGS
 from workbench.models.bayes.learning.fitting import TableLearner
 from workbench.models.bayes.learning.matching import Cases
 from workbench.models.bayes.network import Network
-from workbench.models.bayes.situation import situation
+from workbench.models.bayes.situation import Known, best_strategy, situation
 from workbench.models.evaluation.scores import clear_gain
 from workbench.models.evaluation.trials import Trial
 
@@ -77,6 +79,23 @@ def contest_blocks(contests: list[Contest], how: str) -> tuple[Block, ...]:
         Value("ex_post_log_loss", _("Log loss on unseen rows, ex post"), after, Style()),
         Listing("fit", _("Fit on rows that were not learned from"), table, headings, note=f"{meaning} {how}".strip()),
     )
+
+
+def change_of_advice(before: Network, after: Network) -> str:
+    """Whether a diagram's best policy is still the same, with nothing observed."""
+    if not {"decision", "utility"} <= {node.kind for node in before.nodes}:
+        return ""
+    try:
+        old, new = (best_strategy(network, Known()).require_proof() for network in (before, after))
+    except Refusal:
+        return ""
+    # Judged by its worth, since policies can differ in ties, and in cases that never arise.
+    shortfall = new.value - (kept := replace(old, diagram=new.diagram).value)
+    if shortfall <= 1e-9 * max(abs(new.value), abs(kept)):
+        template = _("The best policy stays the same, and its expected utility goes from {before} to {after}.")
+    else:
+        template = _("The best policy changes: the old one is now worth {kept}, and the new one {after}.")
+    return template.format(before=format_number(old.value), kept=format_number(kept), after=format_number(new.value))
 
 
 def overall_listing(before: Network, after: Network) -> tuple[Block, ...]:

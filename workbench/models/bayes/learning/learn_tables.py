@@ -15,8 +15,21 @@ from workbench.core.table import Table
 from workbench.core.words import _, count_of, ngettext
 from workbench.models.bayes.learning.comparing import Comparison
 from workbench.models.bayes.learning.fitting import MOST_ROUNDS, Fit, TableLearner
-from workbench.models.bayes.learning.judging import Contest, contest_blocks, held_back_contest, overall_listing
-from workbench.models.bayes.learning.matching import Cases, match_columns, read_cases, require_columns, row_numbers
+from workbench.models.bayes.learning.judging import (
+    Contest,
+    change_of_advice,
+    contest_blocks,
+    held_back_contest,
+    overall_listing,
+)
+from workbench.models.bayes.learning.matching import (
+    Cases,
+    match_columns,
+    read_cases,
+    require_columns,
+    row_numbers,
+    with_options_in_force,
+)
 from workbench.models.bayes.learning.period import choose_period
 from workbench.models.bayes.model import NetworkModel
 from workbench.models.bayes.network import Network
@@ -81,6 +94,7 @@ def learn_tables(
     rows = np.flatnonzero(period.inside | period.later)
     columns = {node: column.take(rows) if len(rows) < len(data) else column for node, column in columns.items()}
     cases, strays = read_cases(learner.nodes, columns, len(rows))
+    cases, assumed = with_options_in_force(learner.nodes, cases, learner.decisions)
     cases, is_usable, left_out = _usable(learner, cases, rows)
     inside, later = (np.flatnonzero(is_usable & marks[rows]) for marks in (period.inside, period.later))
     is_test = None if (marked := marked_as_test(data)) is None else marked[rows[inside]]
@@ -114,8 +128,16 @@ def learn_tables(
         rows=f"{count_of('row', len(learned))} {period.description}".strip(),
         worth=ngettext("{count} case", "{count} cases", 1 if worth == 1 else 2).format(count=format_number(worth)),
     )
-    verdict = " ".join([source, _disagreement(comparison), contests[0].sentence() if contests else how])
-    warnings = (*period.warnings, *unmatched, *strays, *left_out, *_cautions(learner, fit, comparison, ex_post))
+    fits = contests[0].sentence() if contests else how
+    verdict = " ".join(filter(None, [source, _disagreement(comparison), fits, change_of_advice(network, ex_post)]))
+    warnings = (
+        *period.warnings,
+        *unmatched,
+        *strays,
+        *assumed,
+        *left_out,
+        *_cautions(learner, fit, comparison, ex_post),
+    )
     return Result(verdict, blocks, warnings, len(learned), NetworkModel(ex_post))
 
 
@@ -123,7 +145,10 @@ def _usable(learner: TableLearner, cases: Cases, rows: np.ndarray) -> tuple[Case
     cases, unknown = learner.without_unknown_choices(cases)
     message = _("The decision “{node}” is unknown in {rows}, so its effects there were not learned from.")
     warnings = [message.format(node=learner.nodes[at].label, rows=count_of("row", unknown[at])) for at in unknown]
-    is_empty, is_impossible = cases.states.max(axis=0) < 0, learner.contradictions(cases)
+    is_empty, is_impossible = (
+        cases.without(learner.decisions).states.max(axis=0, initial=-1) < 0,
+        learner.contradictions(cases),
+    )
     for template, marks in (
         (_("Left out {rows}, where no node is known."), is_empty),
         (_("Left out {rows}, which a formula or a table that is left as it is rules out."), is_impossible),

@@ -1,25 +1,31 @@
 """Reads a table as cases of a network: columns as nodes, and cells as states. What does not fit is named."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.cells import cell_text, parse_number, retyped
+from workbench.core.cells import cell_text, retyped
 from workbench.core.errors import Refusal
-from workbench.core.labels import TRUTHS, tidy_label
 from workbench.core.numbers import format_number
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of, listed, ngettext
-from workbench.models.bayes.nodes import Node
-from workbench.models.bayes.rules import state_number
+from workbench.models.bayes.learning.meanings import (
+    UNKNOWN,
+    assumed_state,
+    folded,
+    single_places,
+    states_of_labels,
+    states_of_numbers,
+)
+from workbench.models.bayes.nodes import Node, state_name
 from workbench.models.columns import numbers_in, quoted
 from workbench.models.parts import is_part
 
 MOST_STATES = 2**15 - 1
 MOST_NAMED = 5
-UNKNOWN = -1
 
 
 class Cases(NamedTuple):
@@ -50,14 +56,15 @@ def match_columns(
     """The column of each node that has one, by its number, and warnings for the others, unless their ids are given."""
     columns: dict[int, Column] = {}
     unused = [column for column in table.columns if not is_part(column)]
-    for spelt in (str, _folded):
-        for names in ([node.name for node in nodes], [node.title for node in nodes]):
-            places = _places(spelt(name) for name in names) if unused else {}
-            for name, at in _places(spelt(column.name) for column in unused).items():
-                if name in places:
-                    columns.setdefault(places[name], unused[at])
-            taken = {column.id for column in columns.values()}
-            unused = [column for column in unused if column.id not in taken]
+    said = [node.reading.column if node.reading else "" for node in nodes]
+    own = [node.name for node in nodes], [node.title for node in nodes]
+    for spelt, names in (*product((str, folded), [said] * any(said)), *product((str, folded), own)):
+        places = single_places(map(spelt, names)) if unused else {}
+        for name, at in single_places(spelt(column.name) for column in unused).items():
+            if name in places:
+                columns.setdefault(places[name], unused[at])
+        taken = {column.id for column in columns.values()}
+        unused = [column for column in unused if column.id not in taken]
     strangers = [each.name for each in unused if each.role in ("input", "target") and each.id not in spoken_for]
     ignored = [column.name for column in columns.values() if column.role == "ignored"]
     warnings = [
@@ -89,6 +96,17 @@ def read_cases(nodes: Sequence[Node], columns: dict[int, Column], rows: int) -> 
     return Cases(tuple(columns), states), warnings
 
 
+def with_options_in_force(nodes: Sequence[Node], cases: Cases, decisions: Iterable[int]) -> tuple[Cases, list[str]]:
+    """Adds the decisions that have no column, where the user has said how they stood."""
+    options = {at: state for at in decisions if at not in cases.nodes and (state := assumed_state(nodes[at])) >= 0}
+    if not options:
+        return cases, []
+    lines = [np.full(cases.size, state, np.int16) for state in options.values()]
+    names = listed(state_name(nodes[at], state) for at, state in options.items())
+    warning = _("Every row is taken to have {options}.").format(options=names)
+    return Cases((*cases.nodes, *options), np.vstack([cases.states, *lines])), [warning]
+
+
 def require_few_states(node: Node) -> None:
     if len(node.states) > MOST_STATES:
         raise Refusal(_("“{node}” has more than {most} states.").format(node=node.label, most=MOST_STATES))
@@ -102,47 +120,26 @@ def row_numbers(rows: np.ndarray) -> str:
     return ngettext("row {numbers}", "rows {numbers}", len(rows)).format(numbers=listed(numbers))
 
 
+def states_in(node: Node, column: Column) -> np.ndarray:
+    """The state that each cell stands for, or UNKNOWN."""
+    _write_states(node, column, states := np.empty(len(column), np.int16))
+    return states
+
+
 def _write_states(node: Node, column: Column, states: np.ndarray) -> bool:
     """Fills in `states`, and says whether any is unknown."""
     from workbench.models.bayes.learning._kernels import recode
 
     if column.kind == "number" or (column.kind == "date" and node.cuts):
-        states[:] = _states_of_numbers(node, numbers_in(column))
-        return bool((states < 0).any())
-    column = retyped(column, "category") if column.kind == "date" else column
-    meanings = np.array([UNKNOWN, *_states_of_labels(node, column.labels)], np.int16)
-    return bool(recode(np.ascontiguousarray(column.values, np.int32), meanings, states))
-
-
-def _states_of_labels(node: Node, labels: Sequence[str]) -> list[int]:
-    found = [UNKNOWN] * len(labels)
-    spellings: tuple[Callable[[str], str], ...] = (str, _folded)
-    for spelt in spellings:
-        places = _places(map(spelt, node.states))
-        found = [places.get(spelt(label), UNKNOWN) if at < 0 else at for label, at in zip(labels, found, strict=True)]
-        if UNKNOWN not in found:
-            return found
-    read = _truth if _is_yes_or_no(node) else parse_number if node.cuts else state_number
-    numbers = np.array([read(label) if at < 0 else None for label, at in zip(labels, found, strict=True)], float)
-    return list(np.maximum(found, _states_of_numbers(node, numbers)))
-
-
-def _states_of_numbers(node: Node, numbers: np.ndarray) -> np.ndarray:
-    if node.cuts:
-        return np.where(np.isnan(numbers), UNKNOWN, np.searchsorted(node.cuts, numbers, "right"))
-    own = np.array([*map(_truth if _is_yes_or_no(node) else state_number, node.states)], float)
-    values, states, repeats = np.unique(own, return_index=True, return_counts=True)
-    at = np.searchsorted(values, numbers).clip(max=len(values) - 1)
-    return np.where(values[at] == numbers, np.where(repeats == 1, states, UNKNOWN)[at], UNKNOWN)
-
-
-def _truth(label: str) -> float | None:
-    return TRUTHS.get(_folded(label), state_number(label))
-
-
-def _is_yes_or_no(node: Node) -> bool:
-    """Then TRUE, on and 1 all mean its yes."""
-    return not node.cuts and len(node.states) == 2 and {*map(_truth, node.states)} == {0, 1}
+        states[:] = states_of_numbers(node, numbers_in(column))
+        has_gaps = bool((states < 0).any())
+    else:
+        column = retyped(column, "category") if column.kind == "date" else column
+        meanings = np.array([UNKNOWN, *states_of_labels(node, column.labels)], np.int16)
+        has_gaps = bool(recode(np.ascontiguousarray(column.values, np.int32), meanings, states))
+    if has_gaps and node.reading:
+        states[column.missing] = assumed_state(node)
+    return has_gaps
 
 
 def _stray_warning(node: Node, column: Column, rows: np.ndarray) -> str:
@@ -153,16 +150,3 @@ def _stray_warning(node: Node, column: Column, rows: np.ndarray) -> str:
     return message.format(
         column=column.name, cells=count_of("cell", len(rows)), states=listed(node.states), texts=shown
     )
-
-
-def _folded(name: str) -> str:
-    """Other programs' files put underscores for spaces."""
-    return " ".join(tidy_label(name).replace("_", " ").split()).casefold()
-
-
-def _places(names: Iterable[str]) -> dict[str, int]:
-    """Where each name stands, if it stands only once."""
-    places: dict[str, int] = {}
-    for at, name in enumerate(names):
-        places[name] = UNKNOWN if name in places else at
-    return {name: at for name, at in places.items() if name and at >= 0}

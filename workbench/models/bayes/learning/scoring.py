@@ -10,7 +10,14 @@ from workbench.core.errors import Refusal
 from workbench.core.table import Column, Table
 from workbench.core.words import _, ngettext
 from workbench.models.bayes.learning.case_tree import CaseTree
-from workbench.models.bayes.learning.matching import Cases, match_columns, read_cases, require_columns, row_numbers
+from workbench.models.bayes.learning.matching import (
+    Cases,
+    match_columns,
+    read_cases,
+    require_columns,
+    row_numbers,
+    with_options_in_force,
+)
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node
 from workbench.models.bayes.situation import Situation, given_words
@@ -67,8 +74,9 @@ def score_rows(network: Network, state: Situation, table: Table, target: str, se
         (_("Not used, because an intervention sets its node in every row: {names}."), overruled),
     ):
         warnings += [template.format(names=quoted([columns[node].name for node in left_out]))] * bool(left_out)
-    findings = cases.without([place, *leaks, *overruled])
     decisions = [at for at, node in enumerate(nodes) if network.flat.by_id.get(node.id, node).kind == "decision"]
+    free = [at for at in decisions if at not in state.done]
+    findings, assumed = with_options_in_force(nodes, cases.without([place, *leaks, *overruled]), free)
     certain = {node: seen for node, seen in state.seen.items() if node < state.size}
     batch = tree.batch(_with_reports(tree, state, findings), certain | state.done, [*state.done, *decisions], place)
     logs, probabilities = tree.answers(batch)
@@ -79,7 +87,7 @@ def score_rows(network: Network, state: Situation, table: Table, target: str, se
             len(impossible),
         )
         strays.append(message.format(rows=row_numbers(impossible)))
-    return Scores(nodes[place], probabilities, cases.of(place), findings.nodes, (*warnings, *strays))
+    return Scores(nodes[place], probabilities, cases.of(place), findings.nodes, (*warnings, *strays, *assumed))
 
 
 def conditions_in_words(asked: Situation) -> str:
