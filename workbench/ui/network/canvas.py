@@ -8,10 +8,9 @@ from PySide6.QtCore import QPoint, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPen
 from PySide6.QtWidgets import QApplication, QRubberBand
 
-from workbench.ui.canvas.painting import SMALLEST_TEXT_SCALE
 from workbench.ui.network.arrows import Arc, Pointer, edge_towards
 from workbench.ui.network.drawing import Drawing
-from workbench.ui.network.shapes import PORT_RADIUS, Box, NodeBox
+from workbench.ui.network.shapes import FULL_SCALE, PORT_RADIUS, Box, NodeBox
 from workbench.ui.theme import colours
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -156,7 +155,7 @@ class Canvas(Drawing):
             self.point_at(None, None)
 
     def _is_on_port(self, place: QPointF) -> bool:
-        is_readable = self.zoom_level >= SMALLEST_TEXT_SCALE
+        is_readable = self.zoom_level >= FULL_SCALE
         return bool(self.pointed and is_readable and (place - self.pointed.port).manhattanLength() <= 1.6 * PORT_RADIUS)
 
     def _click(self, box: Box | None, place: QPointF, modifiers: Qt.KeyboardModifier) -> None:
@@ -165,7 +164,7 @@ class Canvas(Drawing):
             self.select([], self.arc_at(place))
         elif modifiers & CONTROL or (modifiers & SHIFT and state is None):
             self.select([id for id in (*self.selection, box.id) if id != box.id or not box.is_selected])
-        elif self.zoom_level < SMALLEST_TEXT_SCALE and isinstance(box, NodeBox):
+        elif self.zoom_level < FULL_SCALE and isinstance(box, NodeBox):
             # Nobody means to observe a state that they cannot read.
             self.reveal(box.id)
         elif state is None:

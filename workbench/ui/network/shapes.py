@@ -19,6 +19,9 @@ from workbench.ui.theme import Colours, blend, colours, font
 from workbench.ui.widgets import LEFT, RIGHT
 
 PORT_RADIUS, SMALLEST_CHANGE = 7, 0.0005
+# Between these scales a box on the screen shows only its name and one bar, in letters that do not shrink with it.
+BRIEF_SCALE, FULL_SCALE = 0.28, 0.52
+BRIEF_TEXT, BRIEF_BAR = 10, 3
 
 
 @cache
@@ -117,7 +120,12 @@ class NodeBox(Box):
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         bar, edge, wash = _colours(colours(), self.node.kind, self.readout.finding)
-        is_near = painter.worldTransform().m11() >= SMALLEST_TEXT_SCALE
+        scale = painter.worldTransform().m11()
+        if widget and BRIEF_SCALE <= scale < FULL_SCALE:
+            self._paint_frame(painter, edge, wash)
+            self.paint_selection(painter)
+            return self._paint_briefly(painter, bar)
+        is_near = scale >= SMALLEST_TEXT_SCALE
         if is_near:
             self._paint_frame(painter, edge, wash)
         else:
@@ -135,6 +143,39 @@ class NodeBox(Box):
             painter.drawEllipse(centre := self.port - self.pos(), PORT_RADIUS - 1, PORT_RADIUS - 1)
             painter.setBrush(QColor(colours().on_accent))
             painter.drawPolygon(QPolygonF([centre + QPointF(*corner) for corner in ((-3, -2), (3, -2), (0, 3.5))]))
+
+    def _paint_briefly(self, painter: QPainter, colour: QColor) -> None:
+        """The name, and if there is room the state that is observed or chosen, or else the first."""
+        box, shown = painter.worldTransform().mapRect(self.box), self.readout
+        painter.save()
+        painter.resetTransform()
+        beliefs = [self._belief(at) or 0.0 for at in range(len(self.node.states))]
+        if self.node.is_value:
+            figure = short_amount(shown.amounts[0]) if shown.amounts else ""
+        elif max(beliefs) == 1:
+            figure = self.node.states[beliefs.index(1)]
+        else:
+            figure = f"{self.node.states[0]} {self._figure(0)}" * (len(beliefs) == 2 and shown.beliefs is not None)
+        left = box.left() + 2
+        for at, belief in enumerate(beliefs):
+            width, shade = belief * (box.width() - 4), 1 - 0.85 * at / max(len(beliefs) - 1, 1)
+            fill = colour if belief == 1 else blend(colours().surface, colour.name(), shade)
+            painter.fillRect(QRectF(left, box.bottom() - BRIEF_BAR, width, BRIEF_BAR), fill)
+            left += width
+        # Boxes stand apart, so a long word may stick out a little.
+        room, metrics = box.adjusted(-4, -1, 4, -BRIEF_BAR), QFontMetricsF(font(BRIEF_TEXT))
+        first, _space, rest = self.node.label.partition(" ")
+        is_split = rest and metrics.horizontalAdvance(self.node.label) > room.width() and not shown.finding
+        lines = [first, rest] if is_split else [self.node.label, *filter(None, [figure])]
+        painter.setFont(font(BRIEF_TEXT))
+        for at, line in enumerate(lines):
+            painter.setPen(QColor(colours().muted if at and not is_split else colours().ink))
+            place = room.translated(0, (at - (len(lines) - 1) / 2) * BRIEF_TEXT)
+            text = metrics.elidedText(
+                line, Qt.TextElideMode.ElideMiddle if at else Qt.TextElideMode.ElideRight, room.width()
+            )
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        painter.restore()
 
     def _paint_frame(self, painter: QPainter, edge: QColor, wash: QColor) -> None:
         styles = {"do": Qt.PenStyle.DashLine, "likelihoods": Qt.PenStyle.DotLine}
