@@ -17,6 +17,7 @@ _HOMES = {
     "Network": "models.bayes.network",
     "Node": "models.bayes.nodes",
     "Noisy": "models.bayes.nodes",
+    "Reading": "models.bayes.nodes",
     "Payoffs": "models.decision.payoffs",
     "Refusal": "core.errors",
     "Result": "core.result",

@@ -96,6 +96,10 @@ def pose(method: Method[Any], session: Session, files: Files) -> None:
 def answer(method: Method[Any], session: Session, subject: Item, **settings: Any) -> None:
     if method.purpose == "step":
         return _add_step(method, session, subject.id, settings)
+    from workbench.core.table import Table
+
+    if subject.kind == "network" and len(tables := session.document.project.holding(Table)) == 1:
+        settings = {p.name: tables[0].id for p in method.settings if p.type is Table and p.required} | settings
     with session.editing() as document:
         analysis = document.analyse(method.id, subject.id, **settings)
     # A network or a calculation stays in view, as its findings or figures are changed there.

@@ -49,4 +49,4 @@ class SettingsPanel(QFrame):
         self.setVisible(is_prepared or bool(self.form and self.form.fields))
 
     def _form_for(self, id: str) -> Form:
-        return (cycle.CycleForm if self._session.document[id].method == cycle.METHOD else TallForm)(self._session, id)
+        return cycle.FORMS.get(self._session.document[id].method, TallForm)(self._session, id)

@@ -11,7 +11,6 @@ from workbench.core.cells import parse_number
 from workbench.core.errors import Refusal
 from workbench.core.method import Method
 from workbench.core.numbers import format_exact
-from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node
@@ -80,9 +79,9 @@ class Asking:
         return [*loading, None, (_("Save these findings as a case…"), self._save_case), *(more if cases else [])]
 
     def ask(self, method: Method[Any]) -> None:
-        """The selected nodes fill its settings in order, and a project's only table is its data."""
+        """The selected nodes fill its settings in order."""
         view, settings = self._view, dict[str, Any]()
-        waiting, tables = view.selected_nodes, view.session.document.project.holding(Table)
+        waiting = view.selected_nodes
         for parameter in method.settings:
             fitting = [node for node in waiting if node.kind in parameter.setting.nodes]
             taken = fitting if parameter.form == "nodes" else fitting[:1]
@@ -94,8 +93,6 @@ class Asking:
                     "outcome": (nodes[0].name, *nodes[0].states[:1]),
                 }
                 settings[parameter.name], waiting = values[parameter.form], [n for n in waiting if n not in taken]
-            elif parameter.type is Table and parameter.required and len(tables) == 1:
-                settings[parameter.name] = tables[0].id
         view.attempt(lambda _document: questions.answer(method, view.session, view.item, **settings))
 
     def _show_policy(self, document: Document) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from PySide6.QtCore import Qt
+
 from workbench.core.cells import parse_number
 from workbench.core.numbers import format_exact
 from workbench.core.settings import Parameter
@@ -45,6 +47,8 @@ class _GridField(Field):
         self.grid.cleared.connect(lambda: self._type(dict.fromkeys(self.grid.selected_block()[0], "")))
         self.grid.horizontalHeader().setSectionResizeMode(self.grid.horizontalHeader().ResizeMode.Stretch)
         self.grid.may_overflow = False
+        # The end of a name such as "Hygiene campaign = yes" is what tells it from the next.
+        self.grid.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setLayout(column(self.grid))
         self.setFocusProxy(self.grid)
 
