@@ -83,3 +83,17 @@ def test_its_payoff_table_says_that_it_is_a_copy():
     decision = project.take_offer(table.id, "payoffs")
     assert decision.content.cells[0] == pytest.approx((-70, 50, 200))
     assert any("do not follow" in warning for warning in project.run(decision.id).warnings)
+
+
+def test_what_a_choice_changes_is_not_taken_as_its_scenario():
+    ward = wb.Network(
+        [
+            wb.Node("Alarms", ("on", "off"), (), [], kind="decision"),
+            wb.Node("Frail", ("yes", "no"), (), [0.5, 0.5]),
+            wb.Node("Fall", ("yes", "no"), ("Alarms", "Frail"), [[[0.1, 0.9], [0.1, 0.9]], [[0.5, 0.5], [0.3, 0.7]]]),
+            wb.Node("Loss", (), ("Alarms", "Fall"), [[-110, -10], [-100, 0]], kind="utility"),
+        ]
+    )
+    assert wb.payoff_table(ward).values["winners"] == ("Alarms = on",)
+    typed = wb.payoff_table(ward, scenarios={"fell": {"Fall": "yes"}, "did not": {"Fall": "no"}})
+    assert "change the chances of “Fall”" in " ".join(typed.warnings)

@@ -27,7 +27,7 @@ class Input(Struct, frozen=True):
     Dates are given here as years with a fraction, such as 2024.5. An input with a range is a choice if it is
     `controlled`, and else uncertain. A choice can be held to `whole` numbers, or to a few `options`.
     `correlations` are by the names of other inputs. The `id` outlives a renaming. An input that was learned from a
-    prepared column has that column's `making`.
+    prepared column has that column's `making`. An input `follows` the choices that can change it, by their names.
     """
 
     name: str
@@ -44,6 +44,7 @@ class Input(Struct, frozen=True):
     distribution: Distribution | None = None
     correlations: dict[str, float] = {}
     making: Making | None = None
+    follows: tuple[str, ...] = ()
 
 
 class Output(Struct, frozen=True):

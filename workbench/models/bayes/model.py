@@ -18,6 +18,7 @@ from workbench.models.bayes.junction import TooLarge
 from workbench.models.bayes.learning.scoring import score_rows, usual_target
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node
+from workbench.models.bayes.paths import reached, reversed_arcs
 from workbench.models.bayes.situation import Known, best_strategy, situation
 
 UNOBSERVED, UNDECIDED = _("unknown"), _("at its best")
@@ -48,17 +49,23 @@ class NetworkModel(Model, Struct, frozen=True, tag="network"):
         """In a table, a node with cuts takes numbers as well as the names of its ranges."""
         known = self.known or Known()
         fixed, target = {**known.evidence, **known.do}, self.target and self.target_node.id
+        nodes = self.network.flat.nodes
+        choices = [at for at, node in enumerate(nodes) if node.kind == "decision" or node.name in known.do]
+        places = {node.id: at for at, node in enumerate(nodes)}
+        children = reversed_arcs([tuple(places[id] for id in node.parents) for node in nodes]) if choices else []
+        effects = {nodes[at].name: reached(children, [at]) - {at} for at in choices}
         return tuple(
             Input(
                 node.name,
                 "category",
                 fixed.get(node.name, _unset(node)),
                 categories=node.states,
-                controlled=node.kind == "decision" or node.name in known.do,
+                controlled=node.name in effects,
                 id=node.id,
                 making=self.makings.get(node.name),
+                follows=tuple(name for name in effects if at in effects[name]),
             )
-            for node in self.network.flat.nodes
+            for at, node in enumerate(nodes)
             if node.states and node.id != target
         )
 

@@ -89,6 +89,10 @@ def payoff_table(
     )
     theirs = (block for block in decided.blocks if block.name not in [each.name for each in own])
     warnings = [*range_warnings(model, cases), *probe.doubts, *decided.warnings]
+    met, chosen = _inputs_in(scenarios), _inputs_in(alternatives)
+    if outcomes := [i.name for i in model.inputs if i.name in met and chosen.intersection(i.follows)]:
+        message = _("The alternatives change the chances of {names}. As a scenario, that benefit is not counted.")
+        warnings.append(message.format(names=quoted(outcomes)))
     if later := [i.name for i in probe.movable if is_undecided(i) and i.name not in _inputs_in(alternatives)]:
         warnings.append(_("This takes {names} to be decided with the scenario known.").format(names=quoted(later)))
     return Result(decided.verdict, (*own, *theirs), tuple(warnings))
@@ -112,7 +116,9 @@ def _assumed(probe: Probe, alternatives: Cases) -> tuple[dict[str, Values], str]
     taken, sweeps = _inputs_in(alternatives), []
     for case in alternatives.values():
         within = Probe(probe.model, probe.output.name, probe.sign < 0, case)
-        sweeps += [s for s in within.usual_sweeps if not s.input.controlled and s.input.name not in taken]
+        uncertain = (s for s in within.usual_sweeps if not s.input.controlled and s.input.name not in taken)
+        # Holding an alternative's own outcome fixed would count its cost, and none of its benefit.
+        sweeps += [sweep for sweep in uncertain if taken.isdisjoint(sweep.input.follows)]
     widest = {sweep.input.name: sweep for sweep in sorted(sweeps, key=lambda sweep: sweep.swing)}
     return assumed_scenarios(probe, sorted(widest.values(), key=lambda sweep: -sweep.swing))
 
