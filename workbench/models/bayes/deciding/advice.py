@@ -17,7 +17,7 @@ from workbench.models.bayes.nodes import state_name
 # An option's value means solving the earlier decisions again. They stop once these solutions times the nodes pass this.
 OPTIONS_EFFORT = 60_000
 CELLS_LIKE_A_NODE = 3000
-LONGEST_RULE = 70
+LONGEST_RULE, MOST_STEPS = 70, 6
 Options = dict[int, list[float]]
 
 
@@ -38,10 +38,9 @@ def advice(strategy: Strategy, probabilities: np.ndarray, given: str) -> Result:
         warnings.append(message.format(decisions=structure.labels(unknown, 3)))
     names = [node.name for node in structure.values.values()]
     blocks: list[Block] = [Value("expected_utility", _("Expected utility"), value)]
-    for node, own in rules.items():
-        if own and own[0].choice is not None:
-            blocks.append(Value("choice", _("Choice"), _step(strategy, node, own, options[node]), prominence="data"))
-            break
+    chosen = [(node, own) for node, own in rules.items() if own and own[0].choice is not None]
+    if steps := [_step(strategy, node, own, options[node]) for node, own in chosen[:MOST_STEPS]]:
+        blocks.append(Value("choice", _("Choice"), "; ".join(steps), prominence="data"))
     blocks += [_policy_listing(strategy, rules), _options_listing(strategy, options)]
     blocks.append(
         Listing(
@@ -125,7 +124,7 @@ def _verdict(strategy: Strategy, rules: dict[int, list[Clause]], options: Option
     first = (informed if given else plain).format(given=given, step="".join(steps[:1]), value=format_number(value))
     if not strategy.proven:
         return first + " " + _("That is the best policy found, and may not be the best of all.")
-    return first + " " + _("Then choose {step}.").format(step=steps[1]) if steps[1:] else first
+    return first + " " + _("Then choose {step}.").format(step="; ".join(steps[1:MOST_STEPS])) if steps[1:] else first
 
 
 def _step(strategy: Strategy, decision: int, own: list[Clause], values: list[float]) -> str:

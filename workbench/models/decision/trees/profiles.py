@@ -61,11 +61,26 @@ def comparison(rollback: Rollback, profiles: list[Profile]) -> Listing:
 
 def risk_blocks(rollback: Rollback, profiles: list[Profile]) -> list[Block]:
     outlook = rollback.outlook
-    drawn = sorted(sorted(profiles, key=lambda each: -rollback.gains[each.at])[:MOST_DRAWN], key=lambda each: each.at)
+    title = _("Cost") if outlook.losses else _("Outcome")
+    stems, steps, listing = profile_blocks(profiles, rollback.gains, title, outlook.unit)
+    is_curved = outlook.aversion and np.ptp(listing.table["outcome"].values) > 0
+    curve = [_utility_curve(rollback, _drawn(profiles, rollback.gains), steps.x)] if is_curved else []
+    return [stems, steps, *curve, listing]
+
+
+def _drawn(profiles: list[Profile], gains: np.ndarray) -> list[Profile]:
+    return sorted(sorted(profiles, key=lambda each: -gains[each.at])[:MOST_DRAWN], key=lambda each: each.at)
+
+
+def profile_blocks(
+    profiles: list[Profile], gains: np.ndarray, title: str, unit: str = ""
+) -> tuple[Chart, Chart, Listing]:
+    """`gains` say how good each is, by its `at`."""
+    drawn = _drawn(profiles, gains)
     note = _("The best {drawn} of {count} options are drawn.").format(drawn=len(drawn), count=len(profiles))
     note *= len(drawn) < len(profiles)
     limits = padded_limits(np.concatenate([each.outcomes for each in drawn]))
-    across = Axis(_("Cost") if outlook.losses else _("Outcome"), outlook.unit, limits=limits)
+    across = Axis(title, unit, limits=limits)
     steps = tuple(
         Line(
             np.r_[limits[0], p.outcomes.repeat(2), limits[1]], np.r_[0, p.probabilities.cumsum()].repeat(2), at, p.name
@@ -79,8 +94,8 @@ def risk_blocks(rollback: Rollback, profiles: list[Profile]) -> list[Block]:
         "cumulative": np.concatenate([each.probabilities.cumsum().clip(0, 1) for each in profiles]),
     }
     headings = {"option": _("Option"), "outcome": across.title, "probability": _("Chance"), "cumulative": _("Up to it")}
-    styles = {"outcome": Style(outlook.unit), "probability": PERCENT, "cumulative": PERCENT}
-    return [
+    styles = {"outcome": Style(unit), "probability": PERCENT, "cumulative": PERCENT}
+    return (
         Chart("risk_profile", _("Risk profile"), across, Axis(_("Chance"), percent=True), _stems(drawn, limits), note),
         Chart(
             "cumulative",
@@ -90,9 +105,8 @@ def risk_blocks(rollback: Rollback, profiles: list[Profile]) -> list[Block]:
             steps,
             note,
         ),
-        *([_utility_curve(rollback, drawn, across)] if outlook.aversion and len(set(table["outcome"])) > 1 else []),
         Listing("profiles", _("Every outcome"), Table(table), headings, styles, prominence="working", offer="table"),
-    ]
+    )
 
 
 def _stems(profiles: list[Profile], limits: tuple[float, float]) -> tuple[Mark, ...]:
