@@ -3,6 +3,8 @@
 import math
 from typing import Annotated
 
+import numpy as np
+
 from workbench.core.blocks import EXACT, Block, Listing, Style, Value
 from workbench.core.errors import Refusal
 from workbench.core.method import method
@@ -75,7 +77,9 @@ def _lack(calculation: Calculation, figure: Figure, values: dict[str, float]) ->
 def _periods(calculation: Calculation, course: dict[str, list[float]]) -> Listing:
     outputs = [output for output in calculation.outputs if output.id in course]
     names = unique_names([*(output.name for output in outputs), "period"])
-    columns = {output.name: [v if math.isfinite(v) else None for v in course[output.id]] for output in outputs}
+    columns = {
+        output.name: np.where(np.isfinite(own := np.array(course[output.id])), own, np.nan) for output in outputs
+    }
     styles = {output.name: Style(output.unit, output.percent, DIGITS) for output in outputs}
     table = Table({names[-1]: range(1, calculation.periods + 1)} | columns)
     return Listing("periods", _("Period by period"), table, {names[-1]: _("Period")}, styles, offer="table")

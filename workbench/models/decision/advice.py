@@ -122,7 +122,9 @@ class Advice:
         return template.format(amount=format_number(amount, self.unit), **names)
 
 
-def told_apart(first: float, second: float, unit: str) -> tuple[str, str]:
+def told_apart(first: float, second: float, unit: str = "", digits: int = 4) -> tuple[str, str]:
     """Two figures, with as many digits as it takes to show that they differ."""
-    digits = next((n for n in range(4, 16) if format_number(first, digits=n) != format_number(second, digits=n)), 16)
+    digits = next(
+        (n for n in range(digits, 16) if format_number(first, digits=n) != format_number(second, digits=n)), 16
+    )
     return format_number(first, unit, digits), format_number(second, unit, digits)

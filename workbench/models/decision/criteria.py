@@ -13,6 +13,7 @@ from workbench.models.decision.advice import Advice
 from workbench.models.decision.payoffs import Payoffs
 from workbench.models.decision.problem import Problem
 from workbench.models.decision.rules import CRITERIA, Criterion, CriterionId
+from workbench.models.decision.settings import Losses, Unit
 
 _GOVERNING = Setting(
     _("Decide by"),
@@ -29,8 +30,8 @@ def criteria(
     *,
     criterion: Annotated[CriterionId | None, _GOVERNING] = None,
     optimism: Annotated[float, _OPTIMISM] = 0.5,
-    losses: Annotated[bool, Setting(_("Figures are costs"), _("Less is better: the figures are losses."))] = False,
-    unit: Annotated[str, Setting(_("Unit"), _("Written with every figure, such as € or hours."))] = "",
+    losses: Losses = False,
+    unit: Unit = "",
 ) -> Result:
     """Compares options over scenarios by seven criteria, and says what would change the choice.
 

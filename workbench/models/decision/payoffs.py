@@ -11,6 +11,7 @@ from msgspec.structs import force_setattr, replace
 
 from workbench.core.errors import Refusal
 from workbench.core.formula import Formula, Link, Reference, unlinked
+from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _, listed, unique_names
 
@@ -82,7 +83,8 @@ class Payoffs(Struct, frozen=True):
             if part.id not in assumptions:
                 raise Refusal(_("The assumption “{name}” has been deleted.").format(name=part.text))
             if not isinstance(value := worked_out(assumptions[part.id].cell), float):
-                raise Refusal(_("The assumption “{name}” has no value.").format(name=assumptions[part.id].name))
+                lack = _("The assumption “{name}” has no value.").format(name=assumptions[part.id].name)
+                raise Refusal(f"{lack} {value.message}" if isinstance(value, Fault) else lack)
             return value
 
         def worked_out(cell: Cell) -> Cell:
@@ -91,11 +93,15 @@ class Payoffs(Struct, frozen=True):
             except Refusal as refusal:
                 return Fault(str(refusal))
 
+        def worked_out_row(row: tuple[Cell, ...]) -> tuple[Cell, ...]:
+            report_progress()
+            return tuple(map(worked_out, row)) if Formula in map(type, row) else row
+
         return Payoffs(
             self.options,
             self.scenarios,
-            tuple(tuple(map(worked_out, row)) for row in self.cells),
-            tuple(map(worked_out, self.probabilities)),
+            tuple(worked_out_row(row) for row in self.cells),
+            worked_out_row(self.probabilities),
             tuple(replace(assumption, cell=worked_out(assumption.cell)) for assumption in self.assumptions),
             self.notes,
         )
@@ -130,6 +136,7 @@ def _plain(cell: Cell) -> Cell:
 
 
 def _row(cells: Any, scenarios: tuple[str, ...]) -> tuple[Cell, ...]:
+    report_progress()
     return tuple(map(_plain, _in_order(cells, scenarios)))
 
 

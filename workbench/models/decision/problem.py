@@ -14,6 +14,7 @@ from workbench.models.decision.payoffs import Cell, Fault, Payoffs
 
 LARGEST_PAYOFF = 1e100
 FLOAT_ERROR = 2e-15
+_SIFTING = 10
 # Three scenarios typed as 33% each are meant to be thirds.
 ROUNDING = 0.01 + 1e-9
 
@@ -35,15 +36,14 @@ class Problem:
         if not payoffs.options or not payoffs.scenarios:
             raise Refusal(_("A decision needs at least one option and one scenario."))
         payoffs = payoffs.resolved()
-        figures = [
-            [_payoff(cell, option, scenario) for scenario, cell in zip(payoffs.scenarios, row, strict=True)]
-            for option, row in zip(payoffs.options, payoffs.cells, strict=True)
-        ]
+        figures = np.array([[c if isinstance(c, float) else np.nan for c in row] for row in payoffs.cells])
+        for row, column in np.argwhere(~(np.abs(figures) <= LARGEST_PAYOFF))[:1].tolist():
+            what = _("The payoff of “{option}” in “{scenario}”")
+            what = what.format(option=payoffs.options[row], scenario=payoffs.scenarios[column])
+            raise _unusable(payoffs.cells[row][column], what)
         sign = -1.0 if losses else 1.0
         probabilities, warnings = _probabilities(payoffs)
-        return cls(
-            payoffs.options, payoffs.scenarios, sign * np.array(figures), sign, probabilities, optimism, warnings
-        )
+        return cls(payoffs.options, payoffs.scenarios, sign * figures, sign, probabilities, optimism, warnings)
 
     @cached_property
     def figures(self) -> np.ndarray:
@@ -67,26 +67,25 @@ class Problem:
     @cached_property
     def dominated(self) -> dict[int, int]:
         """For each option that another matches in every scenario and beats in one, the best such other."""
-        found = {}
-        totals, by_scenario = self.gains.sum(axis=1), np.ascontiguousarray(self.gains.T)
-        for option, own in enumerate(self.gains):
-            report_progress(option / len(self.gains))
-            noise = FLOAT_ERROR * np.abs(own)
-            matching = np.flatnonzero((by_scenario >= (own - noise)[:, None]).all(axis=0))
-            better = matching[(self.gains[matching] > own + noise).any(axis=1)]
-            if len(better):
-                found[option] = int(better[totals[better].argmax()])
-        return found
+        found, left = dict[int, int](), np.arange(len(self.gains))
+        gains = np.ascontiguousarray(self.gains.T)
+        floors, ceilings = gains - FLOAT_ERROR * np.abs(gains), gains + FLOAT_ERROR * np.abs(gains)
+        # Whatever a dominated option beats, its own better has beaten first. A few scenarios rule most pairs out.
+        first_floors = floors[:_SIFTING]
+        for done, option in enumerate(np.argsort(-self.gains.sum(axis=1), kind="stable").tolist()):
+            if option not in found:
+                report_progress(done / len(self.gains))
+                own = gains[:, option, None]
+                near = np.flatnonzero((own[:_SIFTING] >= first_floors).all(axis=0))
+                beaten = near[(own >= floors[:, left[near]]).all(axis=0) & (own > ceilings[:, left[near]]).any(axis=0)]
+                if len(beaten):
+                    found |= dict.fromkeys(left[beaten].tolist(), option)
+                    left, first_floors = np.delete(left, beaten), np.delete(first_floors, beaten, axis=1)
+        return dict(sorted(found.items()))
 
 
 def leaders(merits: np.ndarray, noise: np.ndarray) -> np.ndarray:
     return np.flatnonzero(merits + noise >= (merits - noise).max())
-
-
-def _payoff(cell: Cell, option: str, scenario: str) -> float:
-    if isinstance(cell, float) and abs(cell) <= LARGEST_PAYOFF:
-        return cell
-    raise _unusable(cell, _("The payoff of “{option}” in “{scenario}”").format(option=option, scenario=scenario))
 
 
 def _unusable(cell: Cell, what: str) -> Refusal:

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
 
@@ -14,14 +13,13 @@ from workbench.core.cells import retyped
 from workbench.core.errors import Refusal
 from workbench.core.numbers import format_exact, marks
 from workbench.core.numerals import decimal_shown, read_numeral, reads_two_ways
-from workbench.core.settings import Setting
+from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.decision.vocabulary import HEADINGS, meaning
 
 LARGEST = 1e14
 BLANKS = ("", "-", "–")
-Unit = Annotated[str, Setting(_("Unit"), _("Written with the result, such as € or hours."))]
 
 
 @dataclass(frozen=True)
@@ -50,9 +48,14 @@ class TypedGrid:
         if len(shown) != 1 and (doubtful := next(filter(reads_two_ways, texts), None)):
             note = _("The mark in “{text}” could be for decimals or for thousands. It was read as {value}.")
             notes.append(note.format(text=doubtful, value=format_exact(figure_in(doubtful, decimal))))
-        figures, words = (np.column_stack(part) for part in zip(*(_cells(c, decimal) for c in columns), strict=True))
-        rows = np.flatnonzero((~np.isnan(figures) | (words != "")).any(axis=1))
-        return cls(tuple(c.name for c in columns), figures[rows], words[rows], rows, decimal, tuple(notes))
+        figures, words = np.empty((len(columns), len(table))).T, np.empty((len(columns), len(table)), object).T
+        for at, column in enumerate(columns):
+            figures[:, at], words[:, at] = _cells(column, decimal)
+        is_empty = np.isnan(figures).all(axis=1)
+        is_empty[is_empty] = (words[is_empty] == "").all(axis=1)
+        rows = np.flatnonzero(~is_empty)
+        figures, words = (figures[rows], words[rows]) if is_empty.any() else (figures, words)
+        return cls(tuple(c.name for c in columns), figures, words, rows, decimal, tuple(notes))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -61,22 +64,27 @@ class TypedGrid:
         return str(self.words[row, column] or format_exact(self.figures[row, column]))
 
     def texts(self, column: int) -> list[str]:
-        return [self.text(row, column) for row in range(len(self))]
+        cells = zip(self.words[:, column].tolist(), self.figures[:, column].tolist(), strict=True)
+        return [word or format_exact(figure) for word, figure in cells]
 
     def is_empty(self, column: int) -> bool:
         return bool(np.isnan(self.figures[:, column]).all() and (self.words[:, column] == "").all())
 
     def block(self, rows: Sequence[int], columns: Sequence[int], blank: float | None = None) -> np.ndarray:
         """The figures there. Words are refused, and so are empty cells and dashes unless they stand for `blank`."""
-        figures, words = (part[np.ix_(rows, columns)] for part in (self.figures, self.words))
-        if blank is not None:
-            is_blank = np.isnan(figures) & np.any([words == text for text in BLANKS], axis=0)
-            figures = np.where(is_blank, 0, figures)
-        for row, column in np.argwhere(~(np.abs(figures) <= LARGEST))[:1]:
-            cause = _("“{text}” is not a number.") if words[row, column] else _("The cell is empty. Give it a figure.")
-            cause = cause if np.isnan(figures[row, column]) else _("{text} is too large to use.")
-            raise self.refusal(rows[row], columns[column], cause)
-        return figures if blank is None else np.where(is_blank, blank, figures)
+        figures = self.figures[np.ix_(rows, columns)]
+        is_odd = ~(np.abs(figures) <= LARGEST)
+        down, across = (np.array(own, int)[at] for own, at in zip((rows, columns), np.nonzero(is_odd), strict=True))
+        is_blank = np.isnan(figures[is_odd]) & np.isin(self.words[down, across], () if blank is None else BLANKS)
+        for row, column in zip(down[~is_blank], across[~is_blank], strict=True):
+            cause = (
+                _("“{text}” is not a number.") if self.words[row, column] else _("The cell is empty. Give it a figure.")
+            )
+            raise self.refusal(
+                row, column, cause if np.isnan(self.figures[row, column]) else _("{text} is too large to use.")
+            )
+        figures[is_odd] = blank
+        return figures
 
     def refusal(self, row: int, column: int, cause: str) -> Refusal:
         """The `cause` may quote the cell as {text}."""
@@ -85,7 +93,7 @@ class TypedGrid:
         return Refusal(f"{place} {cause.format(text=self.text(row, column))}")
 
     def row_names(self, rows: Sequence[int]) -> tuple[str, ...]:
-        names = tuple(self.text(row, 0) for row in rows)
+        names = tuple(map(self.texts(0).__getitem__, rows))
         if "" in names:
             raise Refusal(
                 _("Row {row} needs a name in its first cell.").format(row=self.rows[rows[names.index("")]] + 1)
@@ -123,9 +131,12 @@ def _is_remarks(column: Column) -> bool:
     return meaning(column.name, HEADINGS) == "remarks" and (not has_figures or bool(column.missing.all()))
 
 
-def _cells(column: Column, decimal: str) -> tuple[np.ndarray, np.ndarray]:
+def _cells(column: Column, decimal: str) -> tuple[np.ndarray, np.ndarray | str]:
     if not column.has_labels:
-        return column.values, np.full(len(column), "", object)
+        return column.values, ""
     labels = [*(label.strip(PADDING) for label in column.labels), ""]
-    figures = np.array([figure_in(label, decimal) for label in labels])
+    figures = np.empty(len(labels))
+    for at, label in enumerate(labels):
+        report_progress()
+        figures[at] = figure_in(label, decimal)
     return figures[column.values], np.array(labels, object)[column.values]

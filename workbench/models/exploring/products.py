@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.errors import Refusal
+from workbench.core.numbers import format_number
+from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _, unique_names
 from workbench.models.columns import quoted
 from workbench.models.decision.typed_grid import TypedGrid, table_to_type_over
-from workbench.models.decision.vocabulary import key_of
+from workbench.models.decision.vocabulary import SUMMARIES, key_of, meaning
 
 MOST_PRODUCTS = 100_000
 _EACH = r"(?: (?:per|a) (?:unit|item)| unit| each)?"
@@ -81,12 +83,13 @@ def starting_products() -> Table:
 def read_products(table: Table, fixed_cost: float | None) -> Products:
     """A row with only a fixed cost is shared by all. `fixed_cost` is more of that."""
     if len(table) > MOST_PRODUCTS:
-        raise Refusal(_("There can be at most {most} products.").format(most=f"{MOST_PRODUCTS:,}"))
+        raise Refusal(_("There can be at most {most} products.").format(most=format_number(MOST_PRODUCTS)))
     grid = _upright(TypedGrid.of(table))
     places, notes = _columns(grid)
     is_named = 0 not in [at for own in places.values() for at in own]
     names = grid.texts(0) if is_named else [""] * len(grid)
-    rows = [row for row, name in enumerate(names) if key_of(name) not in ("total", "totals", "sum", "grand total")]
+    rows = [row for row, name in enumerate(names) if meaning(name, SUMMARIES) != "sum"]
+    report_progress()
     priced = grid.block(rows, [*places["price"], *places["cost"], *places["volume"], *places["mix"]], np.nan)
     sold = [row for row, is_sold in zip(rows, ~np.isnan(priced).all(axis=1), strict=True) if is_sold]
     if not sold:
@@ -103,6 +106,7 @@ def read_products(table: Table, fixed_cost: float | None) -> Products:
     if places["mix"] and not places["volume"]:
         notes.append(_("The mix was read as shares of the units sold, not of the revenue."))
     mix = weights / weights.sum() if weights.any() else np.ones(1)
+    report_progress()
     names = unique_names(names[row] or _("Product {number}").format(number=at + 1) for at, row in enumerate(sold))
     volume = float(weights.sum()) if places["volume"] and weights.any() else None
     return Products(tuple(names), figures["price"], figures["cost"], mix, volume, figures["fixed"], fixed, tuple(notes))

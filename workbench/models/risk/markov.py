@@ -11,7 +11,7 @@ from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.table import Table
 from workbench.core.words import _, find_name
-from workbench.models.decision.typed_grid import Unit
+from workbench.models.decision.settings import Unit
 from workbench.models.risk.chain_report import ChainReport
 from workbench.models.risk.chain_table import ROUNDING, Chain, brand_switching, read_chain
 

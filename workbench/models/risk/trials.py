@@ -108,14 +108,16 @@ class Stakes:
         return outcomes > self.threshold + slack if self.minimize else outcomes < self.threshold - slack
 
     def figures(self, ascending: np.ndarray) -> dict[str, float]:
+        report_progress()
         worst_first, size = ascending[:: self.sign], self.tail * len(ascending)
         whole = math.ceil(size) - 1
+        mean = float(ascending.mean() if ascending[0] < ascending[-1] else ascending[0])
         return {
-            "mean": float(ascending.mean()) if ascending[0] < ascending[-1] else float(ascending[0]),
+            "mean": mean,
             **({} if self.threshold is None else {"chance_of_loss": float(self.is_loss(ascending).mean())}),
             **{f"p{percent}": float(percentile(ascending, percent / 100)) for percent in (10, 50, 90)},
             "expected_shortfall": float(worst_first[:whole].sum() + (size - whole) * worst_first[whole]) / size,
-            "standard_deviation": float((ascending - ascending[0]).std()),
+            "standard_deviation": float(np.sqrt((centred := ascending - mean) @ centred / len(centred))),
         }
 
 

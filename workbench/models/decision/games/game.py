@@ -18,7 +18,7 @@ from workbench.models.decision.games.equilibria import MOST_ENUMERATED, MOST_LIS
 from workbench.models.decision.games.matrix import Game, read_game, starting_game
 from workbench.models.decision.record import choice_value
 from workbench.models.decision.report import sweep_marks
-from workbench.models.decision.typed_grid import Unit
+from workbench.models.decision.settings import Unit
 
 MOST_CELLS_SHOWN = 900
 

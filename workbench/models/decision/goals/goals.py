@@ -14,6 +14,7 @@ from workbench.core.settings import Setting
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.columns import quoted
+from workbench.models.decision.advice import told_apart
 from workbench.models.decision.goals import report
 from workbench.models.decision.goals.ahp import consistency_value
 from workbench.models.decision.goals.judgements import RANDOM_INDEX, Judgements, comparisons_for, read_judgements
@@ -79,7 +80,7 @@ def goals(
         Scoring(options, "topsis" if rule == "weighted" else "weighted", scale),
     )
     best = int(scoring.order[0])
-    front = Table({"option": [options.names[at] for at in scoring.order if at not in scoring.dominated]})
+    front = Table({"option": [options.names[at] for at in scoring.order.tolist() if at not in scoring.dominated]})
     blocks: list[Block] = [
         choice_value(options.names[best]),
         Value("score", _("Score"), float(scoring.scores[best]), prominence="data"),
@@ -116,10 +117,12 @@ def _judgements(comparisons: Table) -> Judgements:
 
 def _verdict(scoring: Scoring) -> str:
     options, (best, second) = scoring.options, scoring.order[:2]
-    top, next_best = _told_apart(scoring.scores[best], scoring.scores[second])
+    top, next_best = told_apart(scoring.scores[best], scoring.scores[second], digits=3)
     if scoring.ranks[second] == 1:
         tied = quoted([options.names[at] for at in scoring.order if scoring.ranks[at] == 1], 4)
-        first = _("{names} tie, with a score of {score}.").format(names=tied, score=top)
+        first = _("{names} tie, with a score of {score}.").format(
+            names=tied, score=format_number(scoring.scores[best], digits=3)
+        )
         if all(at in scoring.dominated for at in np.flatnonzero(scoring.ranks == 1) if at != best):
             first += " " + _("Choose “{name}”, which is also better in a goal without weight.").format(
                 name=options.names[best]
@@ -136,8 +139,3 @@ def _verdict(scoring: Scoring) -> str:
         change = _("“{name}” would win if the weight of “{goal}” fell from {now} to under {weight}.")
     shares = {"now": format_percent(options.weights[goal]), "weight": format_percent(weight)}
     return f"{first} {change.format(name=options.names[option], goal=options.goals[goal], **shares)}"
-
-
-def _told_apart(one: float, other: float) -> tuple[str, str]:
-    written = [(format_number(one, digits=digits), format_number(other, digits=digits)) for digits in range(3, 10)]
-    return next((pair for pair in written if pair[0] != pair[1]), written[0])

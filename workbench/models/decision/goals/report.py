@@ -15,7 +15,7 @@ MOST_LINES, MOST_STACKED, MOST_LABELS = 6, 8, 8
 
 def ranking(scoring: Scoring, other: Scoring) -> Listing:
     options, order = scoring.options, scoring.order
-    beaters = [options.names[scoring.dominated[at]] if at in scoring.dominated else "" for at in order]
+    beaters = [options.names[scoring.dominated[at]] if at in scoring.dominated else "" for at in order.tolist()]
     columns = {"rank": scoring.ranks[order], "option": [options.names[at] for at in order]}
     columns |= {"score": scoring.scores[order], "other_rank": other.ranks[order], "dominated_by": beaters}
     headings = {"rank": _("Rank"), "option": _("Option"), "score": _("Score"), "dominated_by": _("Outdone by")}
@@ -60,7 +60,7 @@ def weight_listing(scoring: Scoring) -> Listing:
 
 def sweep_chart(scoring: Scoring, switch: Switch) -> Chart:
     options, weights = scoring.options, np.linspace(0, 1, 101)
-    scores = scoring.swept(switch.goal, weights)
+    scores = scoring.sweep(switch.goal)(weights, slice(None))
     leaders = dict.fromkeys([int(scoring.order[0]), switch.option, *scores.argmax(axis=0).tolist()])
     drawn = list(leaders | dict.fromkeys(scoring.order[:MOST_LINES].tolist()))[:MOST_LINES]
     marks: list[Mark] = [
@@ -111,7 +111,7 @@ def working(scoring: Scoring) -> list[Block]:
     note = notes[scoring.scale if scoring.rule == "weighted" else "topsis"]
     found: list[Block] = [Listing("scaled", _("On a common scale"), merits, note=note, prominence="working")]
     if scoring.rule == "topsis":
-        to_best, to_worst = scoring.distances(options.weights)
+        to_best, to_worst = scoring.distances
         table = Table({"option": options.names, "to_best": to_best, "to_worst": to_worst})
         headings = {"option": _("Option"), "to_best": _("From the ideal"), "to_worst": _("From the worst")}
         note = _("The score is the distance from the worst, as a share of the two distances together.")

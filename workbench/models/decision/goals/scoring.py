@@ -1,8 +1,9 @@
 """The options' scores under any weights, and the weights at which the winner changes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from workbench.models.decision.problem import Problem
 Rule = Literal["weighted", "topsis"]
 Scale = Literal["range", "ratio", "points"]
 TIE, STEPS, HALVINGS = 1e-12, 200, 40
+# Only options that could pass the winner within one of so many stretches of a weight are followed closely.
+STRETCHES = 8
 
 
 class Switch(NamedTuple):
@@ -48,23 +51,17 @@ class Scoring:
         return np.where(signs > 0, _divided(figures, figures.max(axis=0), 1), _divided(figures.min(axis=0), figures, 1))
 
     @cached_property
-    def _gaps(self) -> tuple[np.ndarray, np.ndarray]:
-        return (self.merits.max(axis=0) - self.merits) ** 2, (self.merits - self.merits.min(axis=0)) ** 2
+    def _gaps(self) -> np.ndarray:
+        return np.stack([self.merits.max(axis=0) - self.merits, self.merits - self.merits.min(axis=0)]) ** 2
 
-    def distances(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    @cached_property
+    def distances(self) -> np.ndarray:
         """From the best and from the worst of every goal."""
-        return np.sqrt(self._gaps[0] @ weights**2), np.sqrt(self._gaps[1] @ weights**2)
-
-    def scores_at(self, weights: np.ndarray) -> np.ndarray:
-        """Several sets of weights can be given as columns."""
-        if self.rule == "weighted":
-            return np.asarray(self.merits @ weights)
-        to_best, to_worst = self.distances(weights)
-        return _divided(to_worst, to_best + to_worst, 1)
+        return np.asarray(np.sqrt(self._gaps @ self.options.weights**2))
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return self.scores_at(self.options.weights)
+        return np.asarray(self.merits @ self.options.weights) if self.rule == "weighted" else _closeness(self.distances)
 
     @cached_property
     def noise(self) -> float:
@@ -85,11 +82,16 @@ class Scoring:
         """The best first. Among equals, those on the Pareto front lead."""
         return np.lexsort((np.isin(np.arange(len(self.ranks)), list(self.dominated)), self.ranks))
 
-    def swept(self, goal: int, weights: np.ndarray) -> np.ndarray:
-        """The scores with each of these weights for one goal, while the others keep their proportions."""
+    def sweep(self, goal: int) -> Callable[[np.ndarray, Any], np.ndarray]:
+        """From some weights for one goal, and some options, to their scores. The others keep their proportions."""
         is_other = np.arange(len(self.options.goals)) != goal
         others = self.options.weights * is_other if self.options.weights[is_other].any() else is_other
-        return self.scores_at(np.outer(others / others.sum(), 1 - weights) + np.outer(~is_other, weights))
+        shares = np.column_stack([others / others.sum(), ~is_other])
+        if self.rule == "weighted":
+            ends = self.merits @ shares
+            return lambda weights, options: ends[options] @ [1 - weights, weights]
+        gaps = self._gaps @ shares**2
+        return lambda weights, options: _closeness(np.sqrt(gaps[:, options] @ np.square([1 - weights, weights])))
 
     @cached_property
     def switches(self) -> list[Switch]:
@@ -100,20 +102,28 @@ class Scoring:
 
     def _switch(self, goal: int, end: float) -> Switch | None:
         def is_passed(weights: np.ndarray) -> np.ndarray:
-            scores = self.swept(goal, weights)
-            return np.asarray(scores.max(axis=0) > scores[self.order[0]] + self.noise)
+            scores = swept(weights, rivals)
+            return np.asarray(scores.max(axis=0) > scores[0] + self.noise)
 
         report_progress(goal / len(self.options.goals))
-        # Weighted scores run straight, so a winner that is passed stays passed. Those of TOPSIS curve.
-        tried = np.linspace(self.options.weights[goal], end, STEPS if self.rule == "topsis" else 2)
+        # Weighted scores run straight, so a winner that is passed stays passed. Those of TOPSIS curve, but never turn.
+        swept, now = self.sweep(goal), self.options.weights[goal]
+        tried = np.linspace(now, end, STEPS if self.rule == "topsis" else 2)
+        marks = swept(np.linspace(now, end, STRETCHES + 1), self.order)
+        highest, lowest = np.maximum(marks[:, 1:], marks[:, :-1]), np.minimum(marks[0, 1:], marks[0, :-1])
+        rivals = self.order[(highest >= lowest).any(axis=1)]
         if not (passed := is_passed(tried)).any():
             return None
         kept, lost = tried[0], tried[passed.argmax()]
         for _halving in range(HALVINGS):
             middle = (kept + lost) / 2
             kept, lost = (kept, middle) if is_passed(np.array([middle]))[0] else (middle, lost)
-        beyond = self.swept(goal, np.array([lost + (end - lost) * 1e-9]))
-        return Switch(goal, round(float(lost), 10), int(beyond.argmax()), end == 1)
+        beyond = swept(np.array([lost + (end - lost) * 1e-9]), rivals)
+        return Switch(goal, round(float(lost), 10), int(rivals[beyond.argmax()]), end == 1)
+
+
+def _closeness(distances: np.ndarray) -> np.ndarray:
+    return _divided(distances[1], distances[0] + distances[1], 1)
 
 
 def _divided(above: np.ndarray, below: np.ndarray, otherwise: float) -> np.ndarray:

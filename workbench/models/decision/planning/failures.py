@@ -10,7 +10,7 @@ from workbench.core.numbers import format_number
 from workbench.core.words import _, listed
 from workbench.models.columns import quoted
 from workbench.models.decision.planning.programme import Programme
-from workbench.models.decision.planning.solving import IMPOSSIBLE, OPTIMAL, Search, scales_of
+from workbench.models.decision.planning.solving import IMPOSSIBLE, OPTIMAL, Search
 
 MOST_REMEDIES, MOST_NAMED = 4, 30
 
@@ -94,7 +94,7 @@ def _remedy(programme: Programme, search: Search, row: int) -> str:
             floors, ceilings = search.floors.copy(), search.ceilings.copy()
             floors[row], ceilings[row] = (limit, np.inf) if sign > 0 else (-np.inf, limit)
             nearest = replace(search, costs=sign * uses, floors=floors, ceilings=ceilings).run()
-            found += [sign * nearest.fun * scales_of(programme.uses[row])] if nearest.status == OPTIMAL else []
+            found += [sign * nearest.fun * programme.scales[row]] if nearest.status == OPTIMAL else []
     if not found:
         return ""
     figure = min(found, key=lambda figure: abs(figure - programme.limits[row]))

@@ -11,9 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.progress import report_progress
 from workbench.models.decision.planning.programme import Programme
-from workbench.models.decision.planning.solving import OPTIMAL, TOLERANCE, Search, is_near, scales_of
+from workbench.models.decision.planning.solving import (
+    OPTIMAL,
+    TOLERANCE,
+    Search,
+    is_near,
+    least_of,
+    run_together,
+)
 
 MOST_LEVELS_SEARCHED = 200
 
@@ -43,14 +49,14 @@ def margins_of(programme: Programme, search: Search, amounts: np.ndarray, prices
     if not is_degenerate:
         shifts, changes = corner.ranges(prices)
     elif is_small:
-        prices, down, shifts = np.split(np.reshape([*map(corner.sided, range(len(prices)))], (-1, 4)), [1, 2], axis=1)
-        changes = np.array([corner.cost_range(at) for at in range(count)])
+        prices, down, shifts = corner.sided()
+        changes = corner.cost_ranges()
     if has_ties and not is_degenerate and is_small:
-        shifts = np.reshape([corner.limit_range(at, prices) for at in range(len(prices))], (-1, 2))
-    aim, rows = programme.sign * scales_of(programme.rates), scales_of(programme.uses)
+        shifts = corner.limit_ranges(dict.fromkeys(range(len(prices)), prices))
+    aim, rows = programme.aim_scale, programme.scales
     return Margins(
-        prices.ravel() * aim / rows + 0.0,
-        down.ravel() * aim / rows + 0.0,
+        prices * aim / rows + 0.0,
+        down * aim / rows + 0.0,
         _moved(programme.limits, shifts * rows[:, None]),
         _moved(programme.rates, np.sort(changes * aim)),
         reduced[:count] * aim + 0.0,
@@ -70,6 +76,7 @@ class _Corner:
 
         self._search, self._count = search, len(amounts)
         self.system = hstack([search.matrix, -eye_array(len(search.floors))], format="csc")
+        self._cells = self.system.tocoo()
         self.levels = np.r_[amounts, search.matrix @ amounts]
         self.costs = np.r_[search.costs, np.zeros(len(search.floors))]
         self.lower, self.upper = np.r_[search.lower, search.floors], np.r_[search.upper, search.ceilings]
@@ -104,29 +111,36 @@ class _Corner:
         assert self.inverse is not None
         inside, outside = np.flatnonzero(self.is_inside), np.flatnonzero(~self.is_inside)
         room = (self.lower - self.levels)[inside], (self.upper - self.levels)[inside]
-        shifts = np.reshape([_reach(column, *room) for column in self.inverse.T], (-1, 2))
         low, high = (bound - self.reduced(prices) for bound in self._allowed_reduced())
-        changes, others = np.column_stack([low, high])[: self._count], self.system[:, outside].T
-        for row, at in enumerate(inside[inside < self._count]):
-            report_progress()
-            changes[at] = _reach(-(others @ self.inverse[row]), low[outside], high[outside])
-        return shifts, changes
+        changes, amounts = np.column_stack([low, high])[: self._count], inside[inside < self._count]
+        slopes = self.system[:, outside].T @ -self.inverse[: len(amounts)].T
+        changes[amounts] = _reaches(slopes, low[outside], high[outside])
+        return _reaches(self.inverse, *room), changes
 
-    def sided(self, row: int) -> tuple[float, float, float, float]:
-        """The prices for one more and one fewer, and the range of the first that exists."""
-        search, unit = self._prices(None), np.eye(1, self.system.shape[0] + 1, row)[0]
-        sides = [replace(search, costs=sign * unit).run() for sign in (-1, 1)]
-        known = [found.x[:-1] for found in sides if found.status == OPTIMAL]
-        if not known:
-            return (np.nan,) * 4
-        down = sides[1].x[row] if sides[1].status == OPTIMAL else np.nan
-        return known[0][row], down, *self.limit_range(row, known[0])
+    def sided(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The prices for one more, or failing that one fewer; those for one fewer; and the ranges of the first."""
+        search, count = self._prices(None), self.system.shape[0]
+        found = run_together([replace(search, costs=s * unit) for s in (-1, 1) for unit in np.eye(count, count + 1)])
+        more, fewer = (
+            {row: own.x[:-1] for row, own in enumerate(side) if own.status == OPTIMAL}
+            for side in (found[:count], found[count:])
+        )
+        first, down = (
+            [own[row][row] if row in own else np.nan for row in range(count)] for own in (fewer | more, fewer)
+        )
+        return np.array(first), np.array(down), self.limit_ranges(fewer | more)
 
-    def limit_range(self, row: int, prices: np.ndarray) -> tuple[float, float]:
-        return _extent(self._moves(prices, row))
+    def limit_ranges(self, prices: dict[int, np.ndarray]) -> np.ndarray:
+        """Of the rows that are given prices, and NaN for the rest."""
+        ranges = np.full((self.system.shape[0], 2), np.nan)
+        searches = [self._moves(own, row) for row, own in prices.items()]
+        ranges[list(prices)] = _extents(searches, np.ones((len(searches), 2), bool))
+        return ranges
 
-    def cost_range(self, at: int) -> tuple[float, float]:
-        return _extent(self._prices(at))
+    def cost_ranges(self) -> np.ndarray:
+        """An amount that is as low as it can be stays so however dear it gets, and one at its top however cheap."""
+        may_end = ~np.column_stack([self.at_upper, self.at_lower])[: self._count]
+        return _extents([self._prices(at) for at in range(self._count)], may_end)
 
     def _allowed_reduced(self) -> tuple[np.ndarray, np.ndarray]:
         return np.where(self.at_upper, -np.inf, 0), np.where(self.at_lower, np.inf, 0)
@@ -136,29 +150,38 @@ class _Corner:
         is_free, zeros = self.reduced(prices) == 0, np.zeros(self.system.shape[0])
         lower = np.where(is_free & ~self.at_lower, self.lower - self.levels, 0)
         upper = np.where(is_free & ~self.at_upper, self.upper - self.levels, 0)
-        return self._extended(self.system, row, zeros, zeros, lower, upper)
+        return self._extended(self._cells, row, zeros, zeros, lower, upper)
 
     def _prices(self, at: int | None) -> Search:
         """The prices under which this plan is best, and last the change of that amount's cost."""
         (low, high), endless = self._allowed_reduced(), np.full(self.system.shape[0], np.inf)
-        return self._extended(self.system.T, at, self.costs - high, self.costs - low, -endless, endless)
+        return self._extended(self._cells.T, at, self.costs - high, self.costs - low, -endless, endless)
 
     def _extended(self, matrix: Any, row: int | None, *bounds: np.ndarray) -> Search:
-        from scipy.sparse import hstack
+        from scipy.sparse import coo_array
 
-        floors, ceilings, lower, upper = bounds
-        matrix = hstack([matrix, -1.0 * (np.arange(len(floors)) == row)[:, None]], format="csc")
+        (floors, ceilings, lower, upper), (height, width) = bounds, matrix.shape
+        cells = np.append(matrix.data, -float(row is not None))
+        matrix = coo_array(
+            (cells, (np.append(matrix.row, row or 0), np.append(matrix.col, width))), (height, width + 1)
+        )
         lower, upper, zeros = np.r_[lower, -np.inf], np.r_[upper, np.inf], np.zeros(matrix.shape[1])
         return Search(zeros, matrix, floors, ceilings, lower, upper, zeros, self._search.deadline)
 
 
-def _extent(search: Search) -> tuple[float, float]:
-    last = np.eye(1, len(search.costs), len(search.costs) - 1)[0]
-    return search.least(last), -search.least(-last)
+def _extents(searches: list[Search], may_end: np.ndarray) -> np.ndarray:
+    """The least and the most of each one's last amount. Only the sides that `may_end` are searched."""
+    ends, signs, wanted = np.full(may_end.shape, -np.inf), (1, -1), np.argwhere(may_end).tolist()
+    aimed = [replace(searches[at], costs=np.append(searches[at].costs[:-1], signs[side])) for at, side in wanted]
+    ends[may_end] = list(map(least_of, run_together(aimed)))
+    return np.asarray(ends * signs)
 
 
-def _reach(rates: np.ndarray, low: np.ndarray, high: np.ndarray) -> tuple[float, float]:
-    """The steps for which step × `rates` stays from `low` to `high`."""
-    moving = np.abs(rates) > 1e-12 * np.abs(rates).max(initial=0)
-    ends = np.sort([low[moving] / rates[moving], high[moving] / rates[moving]], axis=0)
-    return min(ends[0].max(initial=-np.inf), 0), max(ends[1].min(initial=np.inf), 0)
+def _reaches(rates: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """For each column of `rates`, the steps for which step × it stays from `low` to `high`."""
+    sizes, found = np.abs(rates), np.tile([-np.inf, np.inf], (rates.shape[1], 1))
+    rows, columns = np.nonzero(sizes > 1e-12 * sizes.max(axis=0, initial=0))
+    ends = low[rows] / (moving := rates[rows, columns]), high[rows] / moving
+    np.maximum.at(found[:, 0], columns, np.minimum(*ends))
+    np.minimum.at(found[:, 1], columns, np.maximum(*ends))
+    return found.clip([-np.inf, 0], [0, np.inf])

@@ -13,7 +13,7 @@ from workbench.models.decision.planning.programme import read_programme, startin
 from workbench.models.decision.planning.region import region_chart
 from workbench.models.decision.planning.solution import solve
 from workbench.models.decision.record import choice_value
-from workbench.models.decision.typed_grid import Unit
+from workbench.models.decision.settings import Unit
 
 _AMOUNTS = {"whole": _("All whole numbers"), "binary": _("All yes or no")}
 

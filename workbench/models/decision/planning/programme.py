@@ -1,6 +1,8 @@
 """What a plan's table means: a column for each amount to decide, and a row for the aim and for each limit."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +45,16 @@ class Programme:
     rows: np.ndarray
     notes: tuple[str, ...]
 
+    @cached_property
+    def scales(self) -> np.ndarray:
+        """Of the limits."""
+        return _scales_of(self.uses)
+
+    @cached_property
+    def aim_scale(self) -> float:
+        """What turns the solver's least cost into the aim."""
+        return self.sign * float(_scales_of(self.rates))
+
     @property
     def floors(self) -> np.ndarray:
         return np.where(self.relations == "at_most", -np.inf, self.limits)
@@ -50,6 +62,18 @@ class Programme:
     @property
     def ceilings(self) -> np.ndarray:
         return np.where(self.relations == "at_least", np.inf, self.limits)
+
+
+def _scales_of(figures: np.ndarray) -> np.ndarray:
+    """For each row, a power of two that brings tiny or huge figures to a usual size.
+
+    Others stay as they are: scaling a million down would hide a difference of one in the solver's tolerance.
+    """
+    sizes = np.abs(figures)
+    largest = np.where(sizes.any(axis=-1), sizes.max(axis=-1), 1)
+    smallest = np.where(sizes > 0, sizes, largest[..., None]).min(axis=-1).clip(largest * 1e-18)
+    middle = np.round((np.log2(largest) + np.log2(smallest)) / 2).clip(-200)
+    return np.asarray(2.0 ** (middle - middle.clip(0, 24)))
 
 
 def starting_plan() -> Table:
@@ -74,13 +98,12 @@ def read_programme(table: Table, amounts: str = "") -> Programme:
         message = _("The first column of a plan names its rows, but “{name}” holds figures. Put the names first.")
         raise Refusal(message.format(name=grid.names[0]))
     others = [at for at in range(1, len(grid.names)) if at not in (relation, limit)]
-    variables = [at for at in others if not grid.is_empty(at)]
+    empty = set(filter(grid.is_empty, others))
+    variables = [at for at in others if at not in empty]
     if not variables:
         raise Refusal(_("A plan needs a column of figures for each amount to decide, such as chairs and tables."))
     notes = [*grid.notes]
-    notes += [
-        _("Left out the empty column “{name}”.").format(name=grid.names[at]) for at in others if grid.is_empty(at)
-    ]
+    notes += [_("Left out the empty column “{name}”.").format(name=grid.names[at]) for at in sorted(empty)]
     roles = [_role(grid, row, relation, limit) for row in range(len(grid))]
     aim = _aim_row(grid, roles, limit, notes)
     if unrated := [grid.names[at] for at in variables if not grid.text(aim, at)]:
@@ -120,7 +143,9 @@ def read_programme(table: Table, amounts: str = "") -> Programme:
 def _relation_and_limit(grid: TypedGrid) -> tuple[int, int]:
     """The relations are known by what they hold. The limits are known by name, or else stand next to them."""
     columns = range(1, len(grid.names))
-    counts = [sum(bool(meaning(w, RELATIONS) or meaning(w, SENSES)) for w in grid.words[:, at] if w) for at in columns]
+    is_wordy = np.isnan(grid.figures).any(axis=0)
+    words = (Counter(grid.words[:, at].tolist() if is_wordy[at] else ()) for at in columns)
+    counts = [sum(n for word, n in own.items() if meaning(word, RELATIONS) or meaning(word, SENSES)) for own in words]
     if not any(counts):
         raise Refusal(
             _(

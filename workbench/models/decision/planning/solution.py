@@ -8,7 +8,7 @@ import numpy as np
 from workbench.models.decision.planning.failures import failure_of
 from workbench.models.decision.planning.margins import Margins, margins_of
 from workbench.models.decision.planning.programme import Programme
-from workbench.models.decision.planning.solving import OPTIMAL, OUT_OF_TIME, Search, is_near, scales_of
+from workbench.models.decision.planning.solving import OPTIMAL, OUT_OF_TIME, Search, is_near
 
 MOST_RESOLVED, MOST_NODES = 20, 200
 
@@ -56,7 +56,7 @@ def solve(programme: Programme, seconds: float) -> Solution:
     found = search.run()
     if found.status not in (OPTIMAL, OUT_OF_TIME) or found.x is None:
         raise failure_of(programme, search)
-    solution, scale = Solution(programme, search.amounts(found)), programme.sign * float(scales_of(programme.rates))
+    solution, scale = Solution(programme, search.amounts(found)), programme.aim_scale
     if found.status == OUT_OF_TIME:
         return replace(solution, bound=scale * found.mip_dual_bound)
     relaxed = scale * replace(search.relaxed, lower=programme.lower, upper=programme.upper).least(search.costs)
@@ -67,7 +67,7 @@ def solve(programme: Programme, seconds: float) -> Solution:
 
 def _gain(solution: Solution, search: Search, row: int) -> float:
     programme = solution.programme
-    shift = (np.arange(len(programme.limits)) == row) * solution.easing / scales_of(programme.uses)
+    shift = (np.arange(len(programme.limits)) == row) * solution.easing / programme.scales
     found = replace(search, floors=search.floors + shift, ceilings=search.ceilings + shift).run()
     if found.status != OPTIMAL:
         return np.nan

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from workbench.models.decision.planning.programme import Programme
 
 OPTIMAL, OUT_OF_TIME, IMPOSSIBLE = 0, 1, 2
 TOLERANCE = 1e-9
+_REACH = 1e6
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,9 @@ class Search:
     def of(cls, programme: Programme, seconds: float) -> "Search":
         from scipy.sparse import csr_array
 
-        scales, is_whole = scales_of(programme.uses), programme.is_whole
+        scales, is_whole = programme.scales, programme.is_whole
         return cls(
-            programme.sign * programme.rates / scales_of(programme.rates),
+            programme.rates / programme.aim_scale,
             csr_array(programme.uses / scales[:, None]),
             programme.floors / scales,
             programme.ceilings / scales,
@@ -86,24 +87,41 @@ class Search:
         return found, prices * signs
 
     def least(self, costs: np.ndarray) -> float:
-        """Of a search that is known to be possible: −∞ if it has no end, and NaN if time ran out."""
-        found = replace(self, costs=costs).run()
-        return float(found.fun) if found.status == OPTIMAL else np.nan if found.status == OUT_OF_TIME else -np.inf
+        return least_of(replace(self, costs=costs).run())
 
     def amounts(self, found: Any) -> np.ndarray:
         return np.asarray(np.where(self.is_whole, found.x.round(), found.x).clip(self.lower, self.upper) + 0.0)
 
 
-def scales_of(figures: np.ndarray) -> np.ndarray:
-    """For each row, a power of two that brings tiny or huge figures to a usual size.
+def run_together(searches: Sequence[Search]) -> list[Any]:
+    """Small searches that each cost one amount, as one: the solver takes far longer to start than to solve them.
 
-    Others stay as they are: scaling a million down would hide a difference of one in the solver's tolerance.
+    One without end would spoil the rest, so each is held within a reach, and run again alone if it gets there.
     """
-    sizes = np.abs(figures)
-    largest = np.where(sizes.any(axis=-1), sizes.max(axis=-1), 1)
-    smallest = np.where(sizes > 0, sizes, largest[..., None]).min(axis=-1).clip(largest * 1e-18)
-    middle = np.round((np.log2(largest) + np.log2(smallest)) / 2).clip(-200)
-    return np.asarray(2.0 ** (middle - middle.clip(0, 24)))
+    from scipy.optimize import OptimizeResult
+    from scipy.sparse import block_diag
+
+    if not searches:
+        return []
+    costs, floors, ceilings, lower, upper, is_whole = (
+        np.concatenate([getattr(search, part) for search in searches])
+        for part in ("costs", "floors", "ceilings", "lower", "upper", "is_whole")
+    )
+    lower, upper = np.where(costs > 0, lower.clip(-_REACH), lower), np.where(costs < 0, upper.clip(max=_REACH), upper)
+    matrix = block_diag([search.matrix for search in searches], "csc")
+    whole = Search(costs, matrix, floors, ceilings, lower, upper, is_whole, searches[0].deadline).run()
+    if whole.status != OPTIMAL:
+        return [search.run() for search in searches]
+    parts = np.split(whole.x, np.cumsum([len(search.costs) for search in searches[:-1]], dtype=int))
+    return [
+        OptimizeResult(status=OPTIMAL, x=x, fun=cost) if (cost := search.costs @ x) > -_REACH / 2 else search.run()
+        for search, x in zip(searches, parts, strict=True)
+    ]
+
+
+def least_of(found: Any) -> float:
+    """Of a search that is known to be possible: −∞ if it has no end, and NaN if time ran out."""
+    return float(found.fun) if found.status == OPTIMAL else np.nan if found.status == OUT_OF_TIME else -np.inf
 
 
 def is_near(values: np.ndarray, bounds: np.ndarray, sizes: np.ndarray) -> np.ndarray:

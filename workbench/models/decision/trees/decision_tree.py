@@ -9,6 +9,7 @@ from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.stepping import Timeline
 from workbench.core.words import _, listed
+from workbench.models.decision.settings import Losses, Unit
 from workbench.models.decision.trees import policy
 from workbench.models.decision.trees.branches import DecisionTree
 from workbench.models.decision.trees.editing import starting_tree
@@ -33,9 +34,9 @@ _TOLERANCE = Setting(
 def decision_tree(
     tree: Annotated[DecisionTree, Setting(_("Decision tree"), _("Choices and chances in turn, with their payoffs."))],
     *,
-    losses: Annotated[bool, Setting(_("Figures are costs"), _("Less is better: the figures are losses."))] = False,
+    losses: Losses = False,
     risk_tolerance: Annotated[float | None, _TOLERANCE] = None,
-    unit: Annotated[str, Setting(_("Unit"), _("Written with every figure, such as € or hours."))] = "",
+    unit: Unit = "",
 ) -> Result:
     """Rolls a tree back to its best policy, with the risks, the value of information and what would change it.
 

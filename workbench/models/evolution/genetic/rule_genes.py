@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.blocks import Chart
 from workbench.core.chart import Axis, Line
 from workbench.core.numbers import format_number
+from workbench.core.progress import report_progress
 from workbench.core.table import Column
 from workbench.core.words import _
 from workbench.models.evolution.genetic import _search_kernels as kernels
@@ -24,6 +25,7 @@ TEST_SIGNS = "–", "≤", "≥", "↔"
 
 def _packed(is_member: np.ndarray) -> np.ndarray:
     """Sets of rows, which lie along the last axis, as bits."""
+    report_progress()
     spare = np.zeros((*is_member.shape[:-1], -is_member.shape[-1] % 64), bool)
     return np.packbits(np.concatenate([is_member, spare], axis=-1), axis=-1).view(np.int64)
 
