@@ -13,6 +13,7 @@ from workbench.core.settings import Parameter
 from workbench.core.stepping import Edit
 from workbench.core.table import Table
 from workbench.core.words import _
+from workbench.models.bayes.findings import finding_names, state_ids, weight_names
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node
 from workbench.models.registry import find_method
@@ -172,35 +173,11 @@ def _with_keys(parameter: Parameter, value: Any, key: Callable[[str], str]) -> A
     return {scenario: {key(name): own[name] for name in own} for scenario, own in value.items()}
 
 
-def state_ids(network: Network, node: str, state: str, setting: str | None = None) -> tuple[str, str]:
-    found = network.flat.nodes[network.flat.find_node(node, setting)]
-    return found.id, found.state_ids[found.find_state(state, setting)]
-
-
-def state_names(network: Network, node_id: str, state_id: str) -> tuple[str, str]:
-    node = network.flat.by_id.get(node_id)
-    if node is None or state_id not in node.state_ids:
-        raise Refusal(_("The network no longer has {node} = {state}.").format(node=node_id, state=state_id))
-    return node.name, node.states[node.state_ids.index(state_id)]
-
-
-def weight_names(network: Network, stored: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
-    """Figures for nodes and states that are gone mean nothing any more."""
-    nodes = [(node, stored[id]) for id in stored if (node := network.flat.by_id.get(id))]
-    return {
-        n.name: {s: given[id] for s, id in zip(n.states, n.state_ids, strict=True) if id in given} for n, given in nodes
-    }
-
-
 def _node(network: Network, id: str, parameter: Parameter) -> Node:
     if (node := parameter.network_in(network).by_id.get(id)) is None:
         message = _("A node chosen for “{title}” is no longer in the network. Choose again.")
         raise Refusal(message.format(title=parameter.setting.title), setting=parameter.name)
     return cast(Node, node)
-
-
-def finding_names(network: Network, stored: Mapping[str, str]) -> dict[str, str]:
-    return dict(state_names(network, node, state) for node, state in stored.items())
 
 
 def _column_name(table: Table, id: str, parameter: Parameter) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from workbench.core.errors import Refusal
 from workbench.core.formula import Link, NodeState, bracketable
 from workbench.core.words import _, find_name, listed
+from workbench.models.bayes.findings import finding_names, state_ids, state_names, weight_names
 from workbench.models.bayes.links import link_probability, link_utility
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.situation import Known
 from workbench.project.items import Item, Project
-from workbench.project.naming import finding_names, state_ids, state_names, weight_names
 
 _BARE = r'[^=|,()"]+'
 _NAME = rf'\s*(?:"(?:[^"]|"")*+"\s*|{_BARE})'

@@ -1,5 +1,6 @@
 """Exact inference on a junction tree, with nodes and states given by number."""
 
+import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -76,17 +77,39 @@ class JunctionTree:
 
         Only the `wanted` nodes (by default, all) are sure to be filled in, and none if the findings are impossible.
         """
-        fixed, used, marginals = self._certain.copy(), self._all.copy(), np.zeros(self.starts[-1])
+        (fixed, used), marginals = self._given(seen, done), np.zeros(self.starts[-1])
         for node, state in {**self._only_states, **seen, **done}.items():
-            fixed[node], marginals[self.starts[node] + state] = state, 1.0
-        for node in done:
-            used[node] = False
+            marginals[self.starts[node] + state] = 1.0
         whole, log_probability = self._plan(fixed, used, self._order), 0.0
         for run in self._smaller_runs(whole, seen, wanted) if whole.cells > SMALL_TREE else [whole]:
-            log_probability = self._propagate(run, marginals)
+            log_probability = self._propagate(run, marginals)[0]
             if log_probability == -math.inf:
                 break
         return marginals, min(log_probability, 0.0) if seen else 0.0
+
+    def families(self, seen: States, done: States, wanted: Sequence[int]) -> list[np.ndarray] | None:
+        """P(parents, node | seen) for each of `wanted`, none of which is set. None if the findings are impossible."""
+        run = self._run_for(seen, done, wanted)
+        log_probability, cells = self._propagate(run, np.zeros(self.starts[-1]))
+        return None if log_probability == -math.inf else [self._family(run, cells, node) for node in wanted]
+
+    def joint(self, seen: States, done: States, nodes: Sequence[int]) -> np.ndarray | None:
+        """P(nodes | seen), with an axis for each: the family of one more child of theirs, which has a single state."""
+        wider, count = copy.copy(self), math.prod(self.sizes[list(nodes)].tolist())
+        _sizes, family_starts, _families, table_starts, _tables = self._net
+        family = [*nodes, len(self.sizes)]
+        more = [1], [family_starts[-1] + len(family)], family, [table_starts[-1] + count], np.ones(count)
+        vars(wider).pop("_net_in_logs", None)
+        vars(wider)["_net"] = tuple(map(np.append, self._net, more))
+        wider.sizes, wider.parents = wider._net[0], [*self.parents, nodes]
+        wider._certain, wider._all = np.append(self._certain, 0), np.append(self._all, True)
+        found = wider.families(seen, done, [len(self.sizes)])
+        return found[0][..., 0] if found else None
+
+    def elimination_order(self, seen: States, done: States) -> list[int]:
+        """Of all the nodes whose states are open."""
+        _require_room(run := self._run_for(seen, done, range(len(self.sizes))))
+        return list(run.order[run.fixed[run.order] < 0].tolist())
 
     @cached_property
     def prior(self) -> np.ndarray:
@@ -97,13 +120,42 @@ class JunctionTree:
         with np.errstate(divide="ignore"):
             return (*self._net[:-1], np.log(self._net[-1]))
 
+    def _given(self, seen: States, done: States) -> tuple[np.ndarray, np.ndarray]:
+        """Each node's state or −1, and whether its table takes part."""
+        fixed, used = self._certain.copy(), self._all.copy()
+        for node, state in {**seen, **done}.items():
+            fixed[node], used[node] = state, node not in done
+        return fixed, used
+
+    def _run_for(self, seen: States, done: States, wanted: Iterable[int]) -> _Run:
+        """One tree, for the ancestors of the findings and of `wanted`."""
+        fixed, used = self._given(seen, done)
+        run = self._plan(fixed, self._ancestors([*seen, *wanted], used), self._order)
+        if run.cells > 4 * CELLS_PER_SEARCH * len(self.sizes):
+            return min(run, self._search(fixed, run.used), key=lambda run: run.cells)
+        return run
+
+    def _family(self, run: _Run, cells: np.ndarray, node: int) -> np.ndarray:
+        """Read from the clique that took in the node's table, once that holds its posterior."""
+        (scopes, tree), rows, family = run.plan, self._planning, [*self.parents[node], node]
+        whole, states = np.zeros(self.sizes[family]), run.fixed[family].tolist()
+        posterior = 1.0
+        if (home := int(tree[rows.HOME, node])) >= 0:
+            report_progress()
+            axes = [home, *scopes[len(self.sizes) + home, : tree[rows.WIDTH, len(self.sizes) + home]].tolist()]
+            clique = cells[tree[rows.START, home] :][: self.sizes[home] * tree[rows.SEPARATOR, home]]
+            free = [axes.index(member) for member, state in zip(family, states, strict=True) if state < 0]
+            posterior = np.einsum(clique.reshape(self.sizes[axes]), range(len(axes)), free)
+        whole[tuple(slice(None) if state < 0 else state for state in states)] = posterior
+        return whole
+
     def _plan(self, fixed: np.ndarray, used: np.ndarray, order: np.ndarray) -> _Run:
         return _Run(fixed, used, order, *self._planning.plan_cliques(self._net, fixed, used, order))
 
     def _search(self, fixed: np.ndarray, used: np.ndarray) -> _Run:
         """The best of a few greedy orders. The larger the tree, the more are worth trying."""
         runs: list[_Run] = []
-        count = len(self.nodes)
+        count = len(self.sizes)
         while not runs or len(runs) < min(MOST_SEARCHES, runs[0].cells / (CELLS_PER_SEARCH * count)):
             report_progress()
             jitter = np.random.default_rng(len(runs)).uniform(1, 1.5, count) if runs else np.ones(count)
@@ -149,13 +201,8 @@ class JunctionTree:
                 pending += self.parents[node]
         return found
 
-    def _propagate(self, run: _Run, marginals: np.ndarray) -> float:
-        if run.cells > MOST_CELLS:
-            message = _(
-                "The network is too densely connected: an exact answer would need more than {limit} GB of memory. "
-                "Remove some arrows, merge some states, or observe more nodes."
-            )
-            raise TooLarge(message.format(limit=MEMORY_LIMIT // 2**30))
+    def _propagate(self, run: _Run, marginals: np.ndarray) -> tuple[float, np.ndarray]:
+        _require_room(run)
         cells = np.empty(int(run.cells))
         log_probability = self._collect(run, cells, in_logs=False)
         if in_logs := log_probability < SAFE_LOG_PROBABILITY:
@@ -166,7 +213,7 @@ class JunctionTree:
             place = self._kernels.distribute(
                 self.sizes, run.plan, cells, in_logs, place, run.cliques, marginals, self._state_starts
             )
-        return log_probability
+        return log_probability, cells
 
     def _collect(self, run: _Run, cells: np.ndarray, in_logs: bool) -> float:
         net = self._net_in_logs if in_logs else self._net
@@ -177,6 +224,15 @@ class JunctionTree:
             if not left:
                 return log_probability
             report_progress()
+
+
+def _require_room(run: _Run) -> None:
+    if run.cells > MOST_CELLS:
+        message = _(
+            "The network is too densely connected: an exact answer would need more than {limit} GB of memory. "
+            "Remove some arrows, merge some states, or observe more nodes."
+        )
+        raise TooLarge(message.format(limit=MEMORY_LIMIT // 2**30))
 
 
 def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:

@@ -1,10 +1,13 @@
 """What reaches what along the arrows. `Arcs` give nodes by number."""
 
+from collections import deque
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TypeVar, cast
 
 T = TypeVar("T", int, str)
 Arcs = Sequence[Sequence[int]]
+# A node, and whether the ball came to it from one of its children.
+Visit = tuple[int, bool]
 
 
 def reversed_arcs(parents: Arcs) -> list[list[int]]:
@@ -25,20 +28,31 @@ def reached(arcs: Arcs | Mapping[T, Sequence[T]], starts: Iterable[T]) -> set[T]
     return found
 
 
+def ball_visits(
+    parents: Arcs, children: Arcs, starts: Iterable[int], known: Container[int], bouncing: Container[int]
+) -> dict[Visit, Visit | None]:
+    """Shachter's Bayes ball: each visit that it can make, nearest first, with the one before it.
+
+    It passes through nodes that are not `known`. Coming from a parent, it turns back up at those that are `bouncing`.
+    """
+    came_from: dict[Visit, Visit | None] = {(node, True): None for node in starts}
+    queue = deque(came_from)
+    while queue:
+        node, from_child = visit = queue.popleft()
+        steps = [] if node in known else [(child, False) for child in children[node]]
+        if node not in known if from_child else node in bouncing:
+            steps += [(parent, True) for parent in parents[node]]
+        for step in steps:
+            if step not in came_from:
+                came_from[step] = visit
+                queue.append(step)
+    return came_from
+
+
 def requisite(
     parents: Arcs, children: Arcs, targets: Iterable[int], known: Container[int]
 ) -> tuple[set[int], set[int]]:
-    """The nodes whose tables P(targets | known) needs, and the known nodes that it depends on: Bayes-ball."""
-    tables, passed_down, needed = set[int](), set[int](), set[int]()
-    pending = [(node, True) for node in targets]
-    while pending:
-        node, from_child = pending.pop()
-        if is_known := node in known:
-            needed.add(node)
-        if is_known != from_child and node not in tables:
-            tables.add(node)
-            pending += [(parent, True) for parent in parents[node]]
-        if not is_known and node not in passed_down:
-            passed_down.add(node)
-            pending += [(child, False) for child in children[node]]
-    return tables, needed
+    """The nodes whose tables P(targets | known) needs, and the known nodes that it depends on."""
+    visits = ball_visits(parents, children, targets, known, known)
+    tables = {node for node, from_child in visits if (node in known) != from_child}
+    return tables, {node for node, _from_child in visits if node in known}
