@@ -40,6 +40,7 @@ def _records(window: Window) -> dict[str, list[Record]]:
             Record("calculation", _("New calculation"), partial(new_item, window.session, "calculate")),
             Record("tree", _("New decision tree"), partial(new_item, window.session, "decision-tree")),
             Record("table", _("New table"), partial(new_table, window.session), ("Ctrl+T",)),
+            Record("points", _("New points to paint"), window.new_points),
             Record("open", _("Open…"), files.choose, ("Ctrl+O",), "folder-open-outline"),
             Record("payoffs", _("Open payoff table…"), partial(files.choose, "Payoffs")),
             Record("open_calculation", _("Open calculation…"), partial(files.choose, "Calculation")),
@@ -63,6 +64,8 @@ def _records(window: Window) -> dict[str, list[Record]]:
         ],
         _("&Present"): [
             Record("scene", _("Add a scene"), window.add_scene, ("F6",)),
+            Record("retake", _("Replace a scene with this"), window.replace_scene, ("Shift+F6",)),
+            Record("handout", _("Handout…"), window.hand_out),
             Record("present", _("Present"), window.present, ("Shift+F5",), "presentation-play"),
         ],
         _("&View"): [

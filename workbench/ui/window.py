@@ -93,6 +93,22 @@ class Window(QMainWindow):
 
         add_scene(self.session, self.workspace)
 
+    def replace_scene(self) -> None:
+        from workbench.ui.presenting.scenes import replace_scene
+
+        replace_scene(self.session, self.workspace)
+
+    def hand_out(self) -> None:
+        from workbench.ui.presenting.scenes import hand_out
+
+        hand_out(self.session)
+
+    def new_points(self) -> None:
+        self.session.loading.result()
+        from workbench.ui.neural.mlp.points import new_points
+
+        new_points(self.session)
+
     def present(self) -> None:
         from workbench.ui.presenting.scenes import start_talk
 
@@ -194,7 +210,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self.files.title}[*] – Decision Workbench" if visible else "Decision Workbench[*]")
         self.setWindowModified(bool(document and document.modified))
         self.commands["home"].setChecked(self._is_at_start)
-        for id in ("home", "save", "save_as", "report", "scene", "present"):
+        for id in ("home", "save", "save_as", "report", "scene", "retake", "handout", "present"):
             self.commands[id].setEnabled(bool(visible))
         labels = (document.history.undo_label, document.history.redo_label) if document else ("", "")
         for id, template, what in zip(("undo", "redo"), (_("Undo {edit}"), _("Redo {edit}")), labels, strict=True):
