@@ -81,7 +81,7 @@ def test_missing_and_infinite_numbers_stand_at_the_mean_and_are_reported():
     encoding = Encoding.fit(table, ["a"], scale=False)
     assert encoding.encode(table).ravel().tolist() == [-1, 1, 0, 0, 0]
     missing, infinite = encoding.notes(table)
-    assert "1 missing value" in missing and "2 values that are infinite" in infinite
+    assert "missing in 1 cell of “a”" in missing and "infinite" in infinite and "2 cells" in infinite
 
 
 def test_categories_are_matched_by_name_and_unseen_ones_are_reported():
@@ -102,7 +102,7 @@ def test_rare_categories_share_a_term():
     encoding = Encoding.fit(table, ["shop"])
     matrix = encoding.encode(table)
     assert matrix.shape[1] == MOST_CATEGORIES + 1 and np.all(matrix.sum(axis=1) == 1)
-    assert "3,000 categories" in encoding.notes(table)[0]
+    assert "many categories in “shop” (3,000)" in encoding.notes(table)[0]
 
 
 def test_dates_count_in_years():
@@ -111,3 +111,18 @@ def test_dates_count_in_years():
     assert encoding.encode(table).ravel() == pytest.approx([-2, 0, 2], abs=0.01)
     with pytest.raises(Refusal, match="must hold dates"):
         encoding.encode(Table({"day": [3]}))
+
+
+def test_one_note_tells_of_the_gaps_in_every_column():
+    table = Table({"a": [1, None, None, 4], "b": [1, 2, 3, 4], "c": ["x", "y", None, "x"]})
+    (note,) = Encoding.fit(table, table.names).notes(table)
+    assert "3 cells of “a” (2) and “c” (1)" in note
+
+
+def test_blocks_of_rows_and_a_table_with_other_labels_encode_alike(monkeypatch):
+    monkeypatch.setattr("workbench.models.encoding.CELLS_A_BLOCK", 1)
+    random = np.random.default_rng(0)
+    table = Table({"x": random.normal(size=9000), "kind": random.choice(["a", "b", "c", ""], 9000)})
+    encoding = Encoding.fit(table, table.names, reference=True)
+    backwards = Table({column.name: column.cells()[::-1] for column in table.columns})
+    np.testing.assert_array_equal(encoding.points(backwards)[::-1], encoding.encode(table))

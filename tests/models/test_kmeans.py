@@ -1,4 +1,5 @@
 import datetime
+import threading
 
 import numpy as np
 import pytest
@@ -136,11 +137,11 @@ def test_a_large_table_is_drawn_as_a_sample_and_placed_by_the_model():
 
 
 def test_a_cancel_reaches_the_restarts_on_other_threads():
-    def cancel_after_the_first(share):
-        if share:
+    def cancel_elsewhere(_share):
+        if threading.current_thread() is not threading.main_thread():
             raise Cancelled
 
-    with watched_by(cancel_after_the_first), pytest.raises(Cancelled):
+    with watched_by(cancel_elsewhere), pytest.raises(Cancelled):
         kmeans(blobs(20_000, 3), groups=3)
 
 
@@ -157,3 +158,14 @@ def test_refusals_name_their_setting():
         with pytest.raises(Refusal, match=cause) as refusal:
             kmeans(Table([Column.of("a", [1, 1, 5, 5]), Column.of("same", ["s"] * 4)]), **settings)
         assert refusal.value.setting in settings
+
+
+def test_rows_assigned_in_parts_with_bounds_end_as_plain_lloyd_does(monkeypatch):
+    monkeypatch.setattr("workbench.models.discovery.groups.lloyd.CELLS_A_PART", 1000)
+    points = np.random.default_rng(0).normal(size=(1500, 4))
+    run, centres = Lloyd(points, points[:6].copy()), points[:6]
+    end = run.advance(run.start())
+    for _step in range(end.step // 2 + 1):
+        labels = ((points[:, None] - centres) ** 2).sum(axis=2).argmin(axis=1)
+        centres = np.array([points[labels == group].mean(axis=0) for group in range(6)])
+    assert end.settled and np.array_equal(end.labels, labels) and np.allclose(end.centres, centres)

@@ -203,7 +203,7 @@ def test_a_noisy_tree_still_names_a_real_driver(strength, words):
 
 @pytest.mark.parametrize("least", [1, 7, 25])
 def test_the_cuts_passed_over_for_pieces_of_rows_never_win(least):
-    from workbench.models.prediction.trees._kernels import measure
+    from workbench.models.prediction.trees.measuring_kernels import measure
     from workbench.models.prediction.trees.nodes import SHIFT
 
     random, size = np.random.default_rng(least), 60

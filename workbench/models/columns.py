@@ -1,17 +1,18 @@
 """Which columns of a table can be learned from, and why the others cannot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from workbench.core.cells import cell_text
 from workbench.core.errors import Refusal
 from workbench.core.making import Cut, Making, Scaled
 from workbench.core.model import MILLISECONDS_A_YEAR
 from workbench.core.numbers import format_number
 from workbench.core.progress import report_progress
-from workbench.core.table import KINDS, Column, Kind, Table
-from workbench.core.words import _, listed
+from workbench.core.table import DATE_TYPE, KINDS, Column, Kind, Table
+from workbench.core.words import _, count_of, listed
 from workbench.models.parts import is_part
 
 INPUT_KINDS: tuple[Kind, ...] = ("number", "category", "date")
@@ -35,6 +36,15 @@ def numbers_in(column: Column) -> np.ndarray:
     return np.where(np.abs(values) <= LARGEST, values, np.nan)
 
 
+def dates_of(years: np.ndarray) -> np.ndarray:
+    """The way back from `numbers_in`."""
+    return np.asarray(np.round((years - 1970) * MILLISECONDS_A_YEAR).astype(DATE_TYPE))
+
+
+def holds_0_or_1(values: np.ndarray) -> bool:
+    return bool(np.all((values == 0) | (values == 1) | np.isnan(values)))
+
+
 def known_numbers(column: Column) -> np.ndarray:
     values = numbers_in(column)
     missing = np.isnan(values)
@@ -50,6 +60,15 @@ def naming_column(table: Table) -> Column | None:
     return table.with_role("name") or next((column for column in table.columns if column.kind == "text"), None)
 
 
+def row_names(naming: Column | None, rows: Iterable[int], unnamed: str = _("Row {number}")) -> list[str]:
+    return [(naming is not None and cell_text(naming, row)) or unnamed.format(number=row + 1) for row in rows]
+
+
+def lineage_of(columns: Iterable[Column]) -> tuple[str, ...]:
+    """The `made_from` of a column that is worked out from these."""
+    return tuple(dict.fromkeys(id for column in columns for id in column.lineage))
+
+
 def columns_meant(table: Table, chosen: Sequence[str] | None, *kinds: Kind) -> list[Column]:
     """The chosen columns, or else every input of these kinds."""
     columns = [table[name] for name in chosen] if chosen else [c for c in inputs_of(table) if c.kind in kinds]
@@ -61,6 +80,11 @@ def columns_meant(table: Table, chosen: Sequence[str] | None, *kinds: Kind) -> l
 
 def category_counts(column: Column) -> np.ndarray:
     return np.bincount(column.values + 1, minlength=len(column.labels) + 1)[1:]
+
+
+def gap_counts(columns: Iterable[Column]) -> dict[str, int]:
+    """How many cells of each column are missing or unusable."""
+    return {c.name: int(np.count_nonzero(c.missing if c.has_labels else np.isnan(numbers_in(c)))) for c in columns}
 
 
 def require_rows(count: int, least: int) -> None:
@@ -118,6 +142,14 @@ def require_usable(column: Column, setting: str) -> None:
 
 def quoted(names: Sequence[str], most: int = 12) -> str:
     return listed((_("“{name}”").format(name=name) for name in names), most)
+
+
+def tally_note(message: str, counts: dict[str, int]) -> list[str]:
+    """One warning for all the columns that have a count, if any has. `cells` stands for “3 cells of “Price””."""
+    found = {name: count for name, count in counts.items() if count}
+    named = (f"{quoted([name])} ({format_number(count)})" for name, count in found.items())
+    names, count = listed(named) if len(found) > 1 else quoted([*found]), count_of("cell", sum(found.values()))
+    return [message.format(cells=_("{count} of {names}").format(count=count, names=names))] if found else []
 
 
 def fault_of(column: Column) -> str:

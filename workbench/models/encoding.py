@@ -1,22 +1,33 @@
 """Turns columns into a matrix of numbers, in the same way for training rows and for new ones."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, pairwise
 
 import numpy as np
 from msgspec import Struct
 
 from workbench.core.errors import Refusal
+from workbench.core.label_lookup import positions_among
+from workbench.core.labels import relabelled
 from workbench.core.making import Making
 from workbench.core.model import Input
 from workbench.core.numbers import format_number
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Kind, Table
-from workbench.core.words import _, ngettext
-from workbench.models.columns import LARGEST, SMALLEST_SPREAD, category_counts, known_numbers, numbers_in, quoted
+from workbench.core.words import _, listed
+from workbench.models.columns import (
+    LARGEST,
+    SMALLEST_SPREAD,
+    category_counts,
+    known_numbers,
+    numbers_in,
+    quoted,
+    tally_note,
+)
 
 MOST_CATEGORIES = 50
+# A block of this many encoded cells stays in the processor's cache.
+CELLS_A_BLOCK = 500_000
 
 
 class NumberCode(Struct, frozen=True, tag="number"):
@@ -54,22 +65,6 @@ class NumberCode(Struct, frozen=True, tag="number"):
         out /= self.scale
         out[np.isnan(out)] = 0
 
-    def notes(self, column: Column) -> Iterator[str]:
-        values = self.numbers(column)
-        yield from _missing_note(column)
-        if count := np.count_nonzero(np.isnan(values) & ~column.missing):
-            yield ngettext(
-                "“{name}” has {count} value that is infinite or beyond {limit}; the average stands in for it.",
-                "“{name}” has {count} values that are infinite or beyond {limit}; the average stands in for them.",
-                int(count),
-            ).format(name=self.name, count=count, limit=format_number(LARGEST))
-        if count := np.count_nonzero((values < self.low) | (values > self.high)):
-            yield ngettext(
-                "“{name}” has {count} value outside the range learned from, so that answer is less sure.",
-                "“{name}” has {count} values outside the range learned from, so those answers are less sure.",
-                int(count),
-            ).format(name=self.name, count=count)
-
     def numbers(self, column: Column) -> np.ndarray:
         if column.kind == self.kind:
             return numbers_in(column)
@@ -99,7 +94,11 @@ class CategoryCode(Struct, frozen=True, dict=True, tag="category"):
         terms = np.minimum(np.arange(len(order)), MOST_CATEGORIES)
         # A column that is empty in the rows learned from keeps one idle term, so that a network still has an input.
         shares = np.bincount(terms, counts[order] / max(counts.sum(), 1), minlength=1)
-        return cls(column.name, tuple(map(column.labels.__getitem__, order.tolist())), shares, reference, column.making)
+        code = cls(column.name, tuple(map(column.labels.__getitem__, order.tolist())), shares, reference, column.making)
+        places = np.full(len(column.labels) + 1, -1)
+        places[order] = np.arange(len(order))
+        vars(code)["last_lookup"] = column.labels, places
+        return code
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -113,30 +112,26 @@ class CategoryCode(Struct, frozen=True, dict=True, tag="category"):
         )
 
     def write(self, column: Column, out: np.ndarray) -> None:
-        levels = np.minimum(self.positions(labelled(column)), MOST_CATEGORIES)
-        np.equal(np.arange(self.reference, len(self.shares))[:, None], levels, out=out)
-        out[:, levels < 0] = self.shares[self.reference :, None]
-
-    def notes(self, column: Column) -> Iterator[str]:
-        yield from _missing_note(column)
-        if len(self.categories) > MOST_CATEGORIES:
-            message = _("“{name}” has {count} categories; all but the commonest {most} count as one.")
-            yield message.format(name=self.name, count=format_number(len(self.categories)), most=MOST_CATEGORIES)
-        column = labelled(column)
-        if len(unseen := np.unique(column.values[(self.positions(column) < 0) & ~column.missing])):
-            message = _("“{name}” holds {values}, never seen in training; the average stands in.")
-            yield message.format(name=self.name, values=quoted([column.labels[at] for at in unseen.tolist()], 5))
+        levels = np.minimum(self.positions(column), len(self.shares) - 1) - self.reference
+        rows = np.flatnonzero(levels >= 0)
+        out.fill(0)
+        out[levels[rows], rows] = 1
+        out[:, levels < -self.reference] = self.shares[self.reference :, None]
 
     def positions(self, column: Column) -> np.ndarray:
-        """Only the labels in use are looked up, since a few rows of a table keep all of its labels."""
-        used, positions = np.flatnonzero(category_counts(column)), np.full(len(column.labels) + 1, -1)
-        labels = map(column.labels.__getitem__, used.tolist())
-        positions[used] = np.fromiter(map(self._known.get, labels, repeat(-1)), int, len(used))
-        return np.asarray(positions[column.values])
+        """Each cell's place among the categories, or −1. All parts of a table share labels, so the lookup is kept."""
+        column = labelled(column)
+        labels, places = vars(self).get("last_lookup", (None, None))
+        if labels is not column.labels:
+            places = np.append(positions_among(self.categories, column.labels), -1)
+            vars(self)["last_lookup"] = column.labels, places
+        return np.asarray(places[column.values])
 
-    @cached_property
-    def _known(self) -> dict[str, int]:
-        return dict(zip(self.categories, range(len(self.categories)), strict=True))
+    def unseen(self, column: Column) -> str:
+        """The labels in the column that training never showed, quoted."""
+        column = labelled(column)
+        codes = np.unique(column.values[(self.positions(column) < 0) & ~column.missing])
+        return quoted([column.labels[at] for at in codes.tolist()], 5)
 
 
 class Encoding(Struct, frozen=True):
@@ -168,23 +163,52 @@ class Encoding(Struct, frozen=True):
             code.write(table[code.name], matrix[span])
         return matrix.T
 
-    def notes(self, table: Table) -> list[str]:
+    def blocks(self, table: Table) -> Iterator[tuple[slice, np.ndarray]]:
+        """A few rows at a time, encoded, for work that needs no matrix of the whole table."""
+        used = Table(table[code.name] for code in self.codes)
+        size = max(CELLS_A_BLOCK // max(len(self.terms), 1), 4096)
+        for start in range(0, len(table), size):
+            yield (rows := slice(start, start + size)), self.encode(used.take(rows))
+
+    def points(self, table: Table) -> np.ndarray:
+        """Rows × terms, in row-major order."""
+        points = np.empty((len(table), len(self.terms)))
+        for rows, block in self.blocks(table):
+            points[rows] = block
+        return points
+
+    def notes(self, table: Table, fills_gaps: bool = True) -> list[str]:
         """What `encode` has to fill in, pool or stretch to in this table."""
-        return [note for code in self.codes for note in code.notes(table[code.name])]
-
-
-def _missing_note(column: Column) -> Iterator[str]:
-    if count := int(np.count_nonzero(column.missing)):
-        yield ngettext(
-            "“{name}” has {count} missing value; the average stands in for it.",
-            "“{name}” has {count} missing values; the average stands in for them.",
-            count,
-        ).format(name=column.name, count=format_number(count))
+        missing, huge, outside, pooled, unseen = {}, {}, {}, [], []
+        for code in self.codes:
+            report_progress()
+            missing[code.name] = int(np.count_nonzero((column := table[code.name]).missing))
+            if isinstance(code, NumberCode):
+                values = code.numbers(column)
+                huge[code.name] = int(np.count_nonzero(np.isnan(values))) - missing[code.name]
+                outside[code.name] = int(np.count_nonzero((values < code.low) | (values > code.high)))
+                continue
+            if len(code.categories) > MOST_CATEGORIES:
+                pooled.append(f"{quoted([code.name])} ({format_number(len(code.categories))})")
+            if labels := code.unseen(column):
+                message = _("“{name}” holds {values}, never seen in training; the average stands in.")
+                unseen.append(message.format(name=code.name, values=labels))
+        too_large = _("A value is infinite or beyond {limit} in {cells}; the average stands in.")
+        too_many = _("There are many categories in {names}; all but the commonest {most} count as one.")
+        return [
+            *tally_note(_("A value is missing in {cells}; the average stands in."), missing if fills_gaps else {}),
+            *tally_note(too_large.format(limit=format_number(LARGEST), cells="{cells}"), huge),
+            *tally_note(_("A value is outside the range learned from in {cells}, so answers are less sure."), outside),
+            *[too_many.format(names=listed(pooled), most=MOST_CATEGORIES)] * bool(pooled),
+            *unseen,
+        ]
 
 
 def labelled(column: Column) -> Column:
     """Categories such as 1, 2 and 2b read as numbers in a file that happens to hold only 1 and 2."""
     if column.has_labels:
         return column
-    cells = [f"{cell:.15g}" if isinstance(cell, float) else cell and str(cell) for cell in column.cells()]
-    return Column.of(column.name, cells) if any(cells) else Column(column.name, "category", np.full(len(cells), -1))
+    _distinct, firsts, codes = np.unique(column.values, return_index=True, return_inverse=True)
+    cells = column.take(np.sort(firsts)).cells()
+    texts = [f"{cell:.15g}" if isinstance(cell, float) else str(cell or "") for cell in cells]
+    return Column(column.name, "category", *relabelled(np.argsort(np.argsort(firsts))[codes], texts))

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from workbench.core.model import MILLISECONDS_A_YEAR, Input, Model
+from workbench.core.model import Input, Model
 from workbench.core.numbers import format_number
 from workbench.core.progress import part_of_progress, report_progress
-from workbench.core.table import DATE_TYPE, Column, Table
+from workbench.core.table import Column, Table
 from workbench.core.words import _
+from workbench.models.columns import dates_of
 
-MOST_NAMED, MOST_STAND_INS = 3, 4
+MOST_NAMED, MOST_STAND_INS, ROWS_AT_ONCE = 3, 4, 20_000
 # The work grows with the rows and with the square of the inputs.
 MOST_CELLS = 1_000_000_000
 
@@ -18,15 +19,19 @@ def reasons_for(model: Model, rows: Table, answers: Table) -> tuple[Column, str]
     if (own := model.reasons(rows)) is not None:
         return Column("reason", "text", own.values, own.labels), ""
     count = min(len(rows), MOST_CELLS // len(rows.columns) ** 2)
-    asked, answered = rows.take(slice(count)), answers.take(slice(count))
-    texts = Column.of("reason", [*_sentences(asked, *_moves(model, asked, answered)), *[""] * (len(rows) - count)])
+    known, codes = {"": -1}, np.full(len(rows), -1, np.int32)
+    for at, start in enumerate(starts := range(0, count, ROWS_AT_ONCE)):
+        asked = rows.take(some := slice(start, min(start + ROWS_AT_ONCE, count)))
+        with part_of_progress(at, len(starts)):
+            texts = _sentences(asked, *_moves(model, asked, answers.take(some)))
+        codes[some] = [known.setdefault(text, len(known) - 1) for text in texts]
     note = _(
         "A reason names the inputs that moved the answer most, each against a typical value. "
         "It shows how the model works, and does not prove cause."
     )
     if count < len(rows):
         note += " " + _("With so many inputs, only the first {count} rows have one.").format(count=format_number(count))
-    return Column("reason", "text", texts.values.astype(np.int32), texts.labels), note
+    return Column("reason", "text", codes, tuple(known)[1:]), note
 
 
 def _moves(model: Model, rows: Table, answers: Table) -> tuple[np.ndarray, bool]:
@@ -57,9 +62,7 @@ def _stand_ins(each: Input, column: Column) -> list[Column]:
         codes = np.zeros(len(column), np.int32)
         return [Column(each.name, "category", codes, (label,), column.id) for label in [*labels][:MOST_STAND_INS]]
     cells = np.full(len(column), each.base)
-    if each.kind == "date":
-        cells = ((cells - 1970) * MILLISECONDS_A_YEAR).astype(np.int64).astype(DATE_TYPE)
-    return [Column(each.name, each.kind, cells, id=column.id)]
+    return [Column(each.name, each.kind, dates_of(cells) if each.kind == "date" else cells, id=column.id)]
 
 
 def _sentences(rows: Table, moves: np.ndarray, is_class: bool) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from workbench.core.blocks import EXACT, PERCENT, Listing
+from workbench.core.blocks import EXACT, PERCENT, Listing, RowSets
 from workbench.core.errors import Refusal
 from workbench.core.model import Model
 from workbench.core.numbers import format_number
@@ -72,6 +72,12 @@ def answer_rows(model: Model, rows: Table, setting: str, name: str = PREDICTION,
 def sample_rows(count: int, most: int, seed: int) -> np.ndarray:
     """The positions of all the rows, or of `most` taken at random, in order."""
     return np.arange(count) if count <= most else np.sort(np.random.default_rng(seed).choice(count, most, False))
+
+
+def rows_by_group(groups: np.ndarray, rows: np.ndarray, count: int) -> RowSets:
+    """The `rows` of each of `count` groups. Narrow numbers are sorted in one pass."""
+    order = np.argsort(groups.astype(np.min_scalar_type(count)), kind="stable")
+    return RowSets(np.r_[0, np.cumsum(np.bincount(groups, minlength=count))], rows[order].astype(np.int32))
 
 
 def sample_note(drawn: int, count: int) -> str:

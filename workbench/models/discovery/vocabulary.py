@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.core.cells import cell_text
 from workbench.core.labels import is_stray, lookalikes, relabelled
+from workbench.core.progress import report_progress
 from workbench.core.table import Column
 from workbench.core.words import _, listed
 
@@ -22,11 +23,13 @@ class Vocabulary(NamedTuple):
     notes: list[str]
 
 
-def labelled(column: Column) -> tuple[np.ndarray, tuple[str, ...]]:
+def codes_and_labels(column: Column) -> tuple[np.ndarray, tuple[str, ...]]:
     """Any kind of column as codes and labels."""
     if column.has_labels:
         return column.values, column.labels
+    report_progress()
     values, codes = np.unique(column.values, return_inverse=True)
+    report_progress()
     distinct = Column(column.name, column.kind, values)
     return relabelled(codes, [cell_text(distinct, at) for at in range(len(distinct))])
 
@@ -34,10 +37,10 @@ def labelled(column: Column) -> tuple[np.ndarray, tuple[str, ...]]:
 def vocabulary_of(columns: Sequence[Column]) -> Vocabulary:
     """The codes have a row for each column."""
     if {column.kind for column in columns} == {"number"}:
-        codes, names = labelled(Column.of("", np.concatenate([column.values for column in columns])))
+        codes, names = codes_and_labels(Column.of("", np.concatenate([column.values for column in columns])))
         return Vocabulary(codes.reshape(len(columns), -1), names, [])
     parts, labels = [], list[str]()
-    for codes, own in map(labelled, columns):
+    for codes, own in map(codes_and_labels, columns):
         parts.append(np.where(codes < 0, -1, codes + len(labels)))
         labels += own
     return joined_spellings(np.array(parts), labels)

@@ -1,6 +1,7 @@
-"""Ordinary least squares by QR, which keeps the digits that the normal equations lose."""
+"""Ordinary least squares, by QR wherever the quicker normal equations would lose digits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -11,6 +12,8 @@ from workbench.core.table import Table
 from workbench.models.encoding import Encoding
 
 ROWS_A_BLOCK = 2048
+# The normal equations lose as many digits as the condition number of their matrix has.
+WELL_CONDITIONED = 1e4
 # A term is redundant if less than this share of its length lies outside the terms before it.
 REDUNDANT_BELOW = 1e-7
 
@@ -27,7 +30,9 @@ class LinearModel(Model, Struct, frozen=True, tag="linear"):
         return self.encoding.inputs
 
     def answer(self, table: Table) -> Table:
-        answers = self.weights[0] + self.encoding.encode(table) @ self.weights[1:]
+        answers = np.full(len(table), self.weights[0])
+        for rows, terms in self.encoding.blocks(table):
+            answers[rows] += terms @ self.weights[1:]
         return Table({self.target: answers}, self.encoding.notes(table))
 
 
@@ -69,7 +74,7 @@ def fit_least_squares(table: Table, names: Sequence[str], target: str) -> Linear
     encoding = Encoding.fit(table, names, reference=True)
     actual = table[target].values
     mean = actual.mean()
-    whole = _triangle(encoding.encode(table), actual - mean)
+    whole = _triangle(lambda: (_beside_ones(terms, actual[rows] - mean) for rows, terms in encoding.blocks(table)))
     triangle = whole[:, :-1]
     kept = _independent(triangle)
     reduced = _r_of(whole[:, np.append(kept, True)])
@@ -85,22 +90,32 @@ def fit_least_squares(table: Table, names: Sequence[str], target: str) -> Linear
 
 def independent_terms(terms: np.ndarray) -> np.ndarray:
     """Which of the intercept and the terms add something to those before them."""
-    return _independent(_triangle(terms, np.zeros(len(terms)))[:, :-1])
+    starts = range(0, len(terms), ROWS_A_BLOCK)
+    return _independent(_triangle(lambda: (_beside_ones(terms[at : at + ROWS_A_BLOCK]) for at in starts)))
 
 
-def _triangle(terms: np.ndarray, actual: np.ndarray) -> np.ndarray:
-    """R of [1, terms, actual], gathered from blocks of rows that fit in the cache."""
-    width = terms.shape[1] + 2
-    size = max(ROWS_A_BLOCK, 8 * width)
-    triangle = np.empty((0, width))
-    for start in range(0, len(terms), size):
-        report_progress()
-        rows = slice(start, start + size)
-        block = np.empty((len(triangle) + len(actual[rows]), width), order="F")
-        block[: len(triangle)] = triangle
-        fresh = block[len(triangle) :]
-        fresh[:, 0], fresh[:, 1:-1], fresh[:, -1] = 1, terms[rows], actual[rows]
-        triangle = _r_of(block)
+def _beside_ones(terms: np.ndarray, *more: np.ndarray) -> np.ndarray:
+    report_progress()
+    return np.vstack([np.ones(len(terms)), terms.T, *more]).T
+
+
+def _triangle(blocks: Callable[[], Iterator[np.ndarray]]) -> np.ndarray:
+    """R of the matrix whose rows come in these blocks. Its first column is ones."""
+    first = next(rest := blocks())
+    # Roughly centred, or a term that is nearly always 1 would be nearly the first column over again.
+    shift = np.r_[0, first[:, 1:].mean(axis=0)]
+    centred = (np.subtract(block, shift, out=block) for block in chain([first], rest))
+    products: np.ndarray = np.asarray(sum(block.T @ block for block in centred))
+    if (lengths := np.sqrt(np.diag(products))).all():
+        eigenvalues = np.linalg.eigvalsh(products / lengths / lengths[:, None])
+        if eigenvalues[0] * WELL_CONDITIONED > eigenvalues[-1]:
+            triangle: np.ndarray = np.linalg.cholesky(products).T
+            triangle[0] += shift * triangle[0, 0]
+            return triangle
+    triangle, size = np.empty((0, len(products))), max(ROWS_A_BLOCK, 8 * len(products))
+    for block in blocks():
+        for start in range(0, len(block), size):
+            triangle = _r_of(np.hstack([triangle.T, block[start : start + size].T]).T)
     return triangle
 
 

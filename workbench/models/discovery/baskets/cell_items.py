@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.core.labels import relabelled
+from workbench.core.progress import report_progress
 from workbench.core.table import Column
 from workbench.core.words import _
 from workbench.models.bins import binned, equal_frequency_cuts
-from workbench.models.columns import known_numbers, numbers_in
+from workbench.models.columns import holds_0_or_1, known_numbers, numbers_in
 from workbench.models.discovery.baskets.contents import Baskets
-from workbench.models.discovery.vocabulary import labelled
+from workbench.models.discovery.vocabulary import codes_and_labels
 
 _YES = frozenset({"yes", "y", "true", "t", "x", "1", "✓", "✔", "si", "sì", "sí", "ja", "oui", "да"})
 _NO = frozenset({"no", "n", "false", "f", "0", "-", "–", "nein", "non", "нет"})
@@ -20,7 +21,7 @@ RANGES, FEW_VALUES = 3, 5
 
 def is_flag(column: Column) -> bool:
     if column.kind == "number":
-        return bool(np.isin(column.values[~column.missing], (0, 1)).all())
+        return holds_0_or_1(column.values)
     return column.has_labels and all(label.strip().casefold() in _YES | _NO for label in column.labels)
 
 
@@ -34,6 +35,7 @@ def as_items(columns: Sequence[Column], first: int = 0) -> tuple[list[np.ndarray
     """Each cell as an item such as “Day = Friday”, numbered from `first`."""
     codes, names = [], list[str]()
     for column in columns:
+        report_progress()
         own, labels = _ranges(column)
         codes.append(np.where(own < 0, -1, own + first + len(names)))
         names += (
@@ -50,10 +52,9 @@ def _ranges(column: Column) -> tuple[np.ndarray, tuple[str, ...]]:
     if column.kind == "number":
         known, column = known_numbers(column), Column.of(column.name, numbers_in(column))
         column = binned(column, equal_frequency_cuts(known, RANGES)) if len(np.unique(known)) > FEW_VALUES else column
-    return labelled(column.pruned())
+    return codes_and_labels(column.pruned())
 
 
 def baskets_of_rows(codes: Sequence[np.ndarray], names: Sequence[str]) -> Baskets:
-    held = [np.flatnonzero(own >= 0) for own in codes]
-    items = np.concatenate([own[at] for own, at in zip(codes, held, strict=True)])
-    return Baskets(np.concatenate(held), items, names, np.arange(len(codes[0])))
+    rows = np.arange(len(codes[0]), dtype=np.int32)
+    return Baskets(np.tile(rows, len(codes)), np.concatenate(codes, dtype=np.int32), names, rows)

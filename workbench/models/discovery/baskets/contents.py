@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.core.progress import report_progress
+
 
 class Baskets:
     """Made from each mention's basket and item, with −1 for none. An item counts once in a basket.
@@ -16,10 +18,16 @@ class Baskets:
         self.names, self.of_rows = tuple(names), of_rows
         self.total = int(max(owners.max(initial=-1), of_rows.max(initial=-1))) + 1
         is_known = (owners >= 0) & (items >= 0)
-        keys = np.sort(owners[is_known].astype(np.int64) << 32 | items[is_known])
-        keys = keys[np.diff(keys, prepend=-1) > 0]
+        keys = owners[is_known].astype(np.int64, copy=False)
+        keys <<= 32
+        keys |= items[is_known]
+        report_progress()
+        keys.sort()
+        report_progress()
+        keys = keys[np.r_[True, keys[1:] != keys[:-1]][: len(keys)]]
         self.owners, self.items = (keys >> 32).astype(np.int32), keys.astype(np.int32)
-        self.starts = np.searchsorted(self.owners, np.arange(self.total + 1, dtype=np.int32)).astype(np.int32)
+        report_progress()
+        self.starts = np.r_[0, np.cumsum(np.bincount(self.owners, minlength=self.total))].astype(np.int32)
         self._holders: dict[int, np.ndarray] = {}
 
     @cached_property
@@ -28,10 +36,11 @@ class Baskets:
 
     def rows_with(self, items: Iterable[int]) -> np.ndarray:
         """Whether each row of the table belongs to a basket with all of these."""
+        report_progress()
         held = np.ones(self.total + 1, bool)
         for item in items:
             if item not in self._holders:
                 self._holders[item] = np.zeros(self.total + 1, bool)
                 self._holders[item][self.owners[self.items == item]] = True
             held &= self._holders[item]
-        return np.asarray(held[self.of_rows])
+        return np.asarray(held.take(self.of_rows))

@@ -59,14 +59,23 @@ class Level:
 
     def __init__(self, members: np.ndarray, counts: np.ndarray, keys: np.ndarray, parents: np.ndarray) -> None:
         self.members, self.counts, self.keys, self.parents = members, counts, keys, parents
-        self._order = np.argsort(keys)
-        self._sorted = keys[self._order]
+        order = np.argsort(keys)
+        self._order, self._sorted = np.append(order, -1), np.append(keys[order], np.uint64(2**64 - 1))
+        # Keys are evenly spread, so their leading bits tell nearly where they stand.
+        self._shift = np.uint64(62 - len(keys).bit_length())
+        counts = np.bincount((keys >> self._shift).astype(np.intp), minlength=4 << len(keys).bit_length())
+        self._firsts = (np.cumsum(counts) - counts).astype(np.int32)
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """The positions of the itemsets with these keys, or −1."""
         report_progress()
-        at = np.searchsorted(self._sorted, keys).clip(max=len(self._sorted) - 1)
-        return np.where(self._sorted[at] == keys, self._order[at], -1)
+        wanted = keys.ravel()
+        at = self._firsts.take((wanted >> self._shift).view(np.int64))
+        behind = np.flatnonzero(self._sorted.take(at) < wanted)
+        while len(behind):
+            at[behind] += 1
+            behind = behind[self._sorted[at[behind]] < wanted[behind]]
+        return np.where(self._sorted.take(at) == wanted, self._order.take(at), -1).reshape(keys.shape)
 
 
 class Itemsets:

@@ -11,7 +11,7 @@ from workbench.models.columns import quoted
 from workbench.models.discovery.baskets.cell_items import is_flag
 from workbench.models.discovery.baskets.contents import Baskets
 from workbench.models.discovery.baskets.itemsets import spans
-from workbench.models.discovery.vocabulary import joined_spellings, labelled, vocabulary_of
+from workbench.models.discovery.vocabulary import codes_and_labels, joined_spellings, vocabulary_of
 
 _JUDGED = 2000
 # What surrounds an item in a list such as ['tea', 'jam'].
@@ -28,7 +28,10 @@ def are_spread_lists(columns: Sequence[Column]) -> bool:
     """Whether the columns share their values, while a row, unlike a row of answers, seldom has one twice."""
     if len(columns) < 2 or any(column.kind == "date" or is_flag(column) for column in columns[:2]):
         return False
-    codes = vocabulary_of([column.take(slice(_JUDGED)) for column in columns]).codes
+    judged = [column.take(slice(_JUDGED)) for column in columns]
+    if not (all(column.has_labels for column in judged) or any(column.missing.any() for column in judged)):
+        return False
+    codes = vocabulary_of(judged).codes
     later, ordered = codes[1:][codes[1:] >= 0], np.sort(codes, axis=0)
     repeats = ((ordered[1:] == ordered[:-1]) & (ordered[1:] >= 0)).any(axis=0)
     if not len(later) or repeats.mean() > (0.02 if (codes >= 0).all() else 0.3):
@@ -36,8 +39,7 @@ def are_spread_lists(columns: Sequence[Column]) -> bool:
     held = [(own[own >= 0], np.delete(codes, at, axis=0)) for at, own in enumerate(codes)]
     shared = [np.isin(own, others).mean() for own, others in held if len(own) > codes.shape[1] / 2]
     is_packed = not ((codes[1:] >= 0) & (codes[:-1] < 0)).any(axis=0).mean() > 0.1
-    is_worded = all(column.has_labels for column in columns) or codes.min() < 0
-    return bool(min(shared, default=0) > 0.1 and is_packed and is_worded)
+    return bool(min(shared, default=0) > 0.1 and is_packed)
 
 
 def read_lists(columns: Sequence[Column]) -> tuple[Baskets, list[str]]:
@@ -47,7 +49,7 @@ def read_lists(columns: Sequence[Column]) -> tuple[Baskets, list[str]]:
         owners, items = np.tile(np.arange(rows), len(columns)), codes.ravel()
         headers = [name for name in headers if not re.fullmatch(_("Column {number}").format(number=r"\d+"), name)]
     else:
-        codes, cells = labelled(columns[0])
+        codes, cells = codes_and_labels(columns[0])
         mark = _separator(cells[:_JUDGED]) or ","
         parts = [_split(cell, mark) for cell in cells]
         lengths = np.array([*map(len, parts), 0])

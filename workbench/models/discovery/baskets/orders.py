@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
 from workbench.models.discovery.vocabulary import named_like
@@ -23,6 +24,7 @@ def numbered(keys: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _ranks(key: np.ndarray) -> np.ndarray:
+    report_progress()
     if (key[1:] >= key[:-1]).all():
         return np.cumsum(np.r_[False, key[1:] != key[:-1]])[: len(key)]
     return np.unique(key, return_inverse=True)[1]

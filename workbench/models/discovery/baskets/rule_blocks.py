@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.core.blocks import Block, Listing, Text, list_cell
+from workbench.core.blocks import LIST_MARK, Block, Listing, Text, list_cell
+from workbench.core.labels import relabelled
 from workbench.core.numbers import format_number, format_percent
-from workbench.core.table import Table
+from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.columns import quoted
 from workbench.models.discovery.baskets.contents import Baskets
@@ -89,30 +90,35 @@ def itemset_blocks(baskets: Baskets, itemsets: Itemsets, longest: int | None, wa
     headings = {"size": _("Items in a set"), "candidates": _("Candidates"), "frequent": _("Frequent")}
     note = _("As in Apriori, a set is a candidate only if all its subsets are frequent.")
     yield Listing("levels", _("Level by level"), counts, headings, note=note, prominence="working")
-    sets, found, total = list[list[int]](), list[int](), 0
+    sets, cells, found, total = list[np.ndarray](), list[str](), list[int](), 0
     for level in levels.values():
         own = np.argsort(-level.counts, kind="stable")
         own = own if wanted is None else own[(level.members[own] == wanted).any(axis=1)]
-        total, own = total + len(own), own[: MOST_ITEMSETS_LISTED - len(sets)]
-        sets, found = sets + level.members[own].tolist(), found + level.counts[own].tolist()
+        total, own = total + len(own), own[: MOST_ITEMSETS_LISTED - len(cells)]
+        sets += list(level.members[own[:MOST_OPENED]])
+        cells, found = cells + _cells(baskets, level.members[own]), found + level.counts[own].tolist()
     message = _("The first {listed} of {count} are listed, smallest first.")
-    table = {
-        "items": [_cell(baskets, items) for items in sets],
-        "count": found,
-        "support": np.divide(found, baskets.total),
-    }
+    items = Column("items", "category", *relabelled(np.arange(len(cells)), cells))
+    table = [items, Column.of("count", np.array(found)), Column.of("support", np.divide(found, baskets.total))]
     yield Listing(
         "itemsets",
         _("Frequent itemsets"),
         Table(table),
         HEADINGS | {"items": _("Items"), "count": _("Baskets")},
         STYLES,
-        note=message.format(listed=format_number(len(sets)), count=format_number(total)) if total > len(sets) else "",
+        note=message.format(listed=format_number(len(cells)), count=format_number(total)) * (total > len(cells)),
         prominence="working",
         members=opened(map(baskets.rows_with, sets[: MOST_OPENED if len(baskets.of_rows) < 20_000 else SHORT_LIST])),
         offer="table" if sets else "",
         lists=("items",),
     )
+
+
+def _cells(baskets: Baskets, members: np.ndarray) -> list[str]:
+    """`_cell` for each row, with each name looked at only once."""
+    items, places = np.unique(members, return_inverse=True)
+    names, ranks = np.unique(np.array([_cell(baskets, [item]) for item in items], object), return_inverse=True)
+    return [*map(LIST_MARK.join, names[np.sort(ranks[places].reshape(members.shape))].tolist())]
 
 
 def _cell(baskets: Baskets, items: Sequence[int]) -> str:

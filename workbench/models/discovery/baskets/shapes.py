@@ -99,7 +99,7 @@ def _line_columns(table: Table, basket: Sequence[str], item: str | None, is_sure
 def _repeats(column: Column) -> bool:
     """A few repeats may be mere copies of rows, unless the name speaks of orders."""
     known = column.values[~column.missing]
-    return len(np.unique(known)) < (1 if named_like([column], ORDERS) else 0.95) * len(known)
+    return bool(numbered([known]).max(initial=-1) + 1 < (1 if named_like([column], ORDERS) else 0.95) * len(known))
 
 
 def _is_list_of_its_own(orders: Column, products: Column) -> bool:

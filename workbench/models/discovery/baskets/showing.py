@@ -9,6 +9,7 @@ from workbench.core.blocks import PERCENT, Chart, Listing, RowSets, Style
 from workbench.core.numbers import format_percent
 from workbench.core.table import Column, Table
 from workbench.core.words import _, unique_names
+from workbench.models.columns import lineage_of
 from workbench.models.discovery.links.drawing import Ring
 
 SHORT_LIST, MOST_OPENED, MOST_OPENED_ROWS, MOST_ADDED, MOST_NODES = 30, 300, 2_000_000, 10, 12
@@ -65,7 +66,7 @@ class Shown:
 
     def columns(self, sources: Sequence[Column]) -> Listing:
         """Where a rule's conclusion is lacking there is something to offer."""
-        added, lineage = self.findings[:MOST_ADDED], tuple(id for column in sources for id in column.lineage)
+        added, lineage = self.findings[:MOST_ADDED], lineage_of(sources)
         names = unique_names(f"{self.named(one.ifs)} → {self.named(one.thens)}" for one in added)
         states = (self.rows_with(one.ifs).astype(np.int32) + self.rows_with([*one.ifs, *one.thens]) for one in added)
         labels = _("does not apply"), _("opportunity"), _("holds")

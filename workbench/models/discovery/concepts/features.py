@@ -13,7 +13,7 @@ from workbench.core.errors import Refusal
 from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.bins import binned, equal_frequency_cuts
-from workbench.models.columns import choose_inputs, inputs_of, is_informative, numbers_in, quoted
+from workbench.models.columns import choose_inputs, inputs_of, is_informative, lineage_of, numbers_in, quoted
 from workbench.models.encoding import labelled
 
 RANGES, FEW_VALUES = 3, 6
@@ -99,7 +99,7 @@ def read_features(
     numbered = {"": -1}
     attributes = np.array([numbered.setdefault(attribute, len(numbered) - 1) for attribute, _value in known])
     _numbers, spellings, parts = zip(*known.values(), strict=True)
-    made_from = tuple(id for name in (*lists, *names) for id in table[name].lineage)
+    made_from = lineage_of(table[name] for name in (*lists, *names))
     return Features(spellings, parts, attributes, matrix, made_from), warnings
 
 

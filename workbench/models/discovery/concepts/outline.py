@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.core.blocks import EXACT, Block, Hierarchy, Listing, RowSets, Twig, list_cell
+from workbench.core.blocks import Block, Hierarchy, Listing, RowSets, Twig, list_cell
 from workbench.core.numbers import format_number
 from workbench.core.stepping import Frame
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of, unique_names
+from workbench.models.columns import row_names
 from workbench.models.discovery.concepts.features import parts_of, split_list
 from workbench.models.discovery.concepts.growth import Concept, Grower, Growth, rows_below
 
@@ -60,11 +61,7 @@ class Outline:
         return Found.of(self._grower.concepts(state.memory, rest if state.finished else rest[:0]), self._names)
 
     def row_names(self, rows: Sequence[int] | np.ndarray) -> list[str]:
-        cells = self._naming.take(np.asarray(rows, int)).cells() if self._naming else [None] * len(rows)
-        numbered = _("Row {number}")
-        return [
-            numbered.format(number=row + 1) if c is None else EXACT.write(c) for row, c in zip(rows, cells, strict=True)
-        ]
+        return row_names(self._naming, rows)
 
     def frame(self, state: Growth[Any]) -> Frame:
         caption = state.event.format(row="".join(self.row_names([state.row] * (state.row >= 0))))

@@ -1,4 +1,4 @@
-"""The compiled loops of k-means, the measures of similarity, and k-medoids.
+"""The compiled loops of k-means, the measures of similarity, k-medoids and Ward's joins.
 
 A measure's `others` are terms × rows, so that its innermost loops run along them in vector registers.
 """
@@ -39,38 +39,33 @@ def squared_distances_to_own(points: np.ndarray, centres: np.ndarray, labels: np
     return distances
 
 
-@kernel(
-    "i8(f8[:, ::1], f8[:, ::1], f8[::1], f8[:, ::1], i4[::1], f8[:, ::1], i8[::1])",
-    fastmath=_VECTOR_SUMS,
-)
+@kernel("i8(f8[:, ::1], f8[:, ::1], f8[::1], f8[::1], i4[::1], f8[:, ::1], i8[::1])", fastmath=_VECTOR_SUMS)
 def assign_rows(
     points: np.ndarray,
     centres: np.ndarray,
     drift: np.ndarray,
-    bounds: np.ndarray,
+    safe_until: np.ndarray,
     labels: np.ndarray,
     sums: np.ndarray,
     sizes: np.ndarray,
 ) -> int:
-    """Gives each row its nearest centre, keeps the groups' `sums` and `sizes` true, and counts the changes.
+    """Gives each row its nearest centre, adds the changes to the groups' `sums` and `sizes`, and counts them.
 
-    A row's `bounds` are Hamerly's: at most this far from its own centre, and at least this far from any other.
-    Widened by each centre's `drift` since the last call, they spare most rows the search. Zeros mean unknown.
+    By Hamerly's bounds, a row keeps its group until the centres have drifted by the lead of its own over the next.
+    `safe_until` is the group's total `drift` at which that lead is used up, or 0 if it is unknown.
     """
-    furthest_drift = drift.max()
-    changed = 0
+    changed, count, doubtful = 0, 0, np.empty(len(points), np.uint32)
+    # Listed first, without a branch, so that the processor can fetch these scattered rows ahead.
     for row in range(len(points)):
-        own = labels[row]
-        bounds[row, 0] += drift[own]
-        bounds[row, 1] -= furthest_drift
-        if bounds[row, 0] * _MARGIN < bounds[row, 1]:
-            continue
-        nearest, first, second = 0, np.inf, np.inf
+        doubtful[count] = row
+        count += safe_until[row] <= drift[labels[row]] * _MARGIN
+    for row in doubtful[:count]:
+        own, nearest, first, second = labels[row], 0, np.inf, np.inf
         for group in range(len(centres)):
             distance = _squared_distance(points, row, centres, group)
             nearest = group if distance < first else nearest
             first, second = min(first, distance), min(second, max(first, distance))
-        bounds[row, 0], bounds[row, 1] = np.sqrt(first), np.sqrt(second)
+        safe_until[row] = drift[nearest] + np.sqrt(second) - np.sqrt(first) * _MARGIN
         if nearest != own:
             changed += 1
             labels[row] = nearest
@@ -166,3 +161,42 @@ def swap_medoids(distances: np.ndarray, medoids: np.ndarray) -> float:
             medoids[leaving], tried = candidate, 0
         candidate = (candidate + 1) % count
     return total
+
+
+@kernel("f8[:, ::1](f8[:, ::1])", fastmath=_VECTOR_SUMS)
+def ward_joins(centres: np.ndarray) -> np.ndarray:
+    """scipy's linkage matrix, though not yet by height, from a chain of nearest neighbours. It needs no distances.
+
+    The `centres` start as the rows, and are used up: the groups that are left keep to the first places.
+    """
+    count = len(centres)
+    joins, sizes, heights = np.empty((count - 1, 4)), np.ones(count), np.zeros(count)
+    names, chain, length = np.arange(count), np.zeros(count, np.int64), 0
+    for join in range(count - 1):
+        last = count - join - 1
+        if length == 0:
+            chain[0], length = 0, 1
+        while True:
+            tip, before = chain[length - 1], chain[length - 2] if length > 1 else -1
+            nearest, least = -1, np.inf
+            for other in range(last + 1):
+                cost = _squared_distance(centres, tip, centres, other) * (sizes[tip] * sizes[other])
+                cost /= sizes[tip] + sizes[other]
+                if other != tip and (cost < least or (cost == least and other == before)):
+                    nearest, least = other, cost
+            if nearest == before:
+                break
+            chain[length], length = nearest, length + 1
+        kept, gone, size, length = min(tip, before), max(tip, before), sizes[tip] + sizes[before], length - 2
+        # Rounding must not put a join below those that it rests on.
+        heights[kept] = max(np.sqrt(2 * least), heights[kept], heights[gone])
+        joins[join, 0], joins[join, 1] = min(names[kept], names[gone]), max(names[kept], names[gone])
+        joins[join, 2], joins[join, 3] = heights[kept], size
+        for term in range(centres.shape[1]):
+            centres[kept, term] += (centres[gone, term] - centres[kept, term]) * sizes[gone] / size
+            centres[gone, term] = centres[last, term]
+        names[kept], sizes[kept] = count + join, size
+        names[gone], sizes[gone], heights[gone] = names[last], sizes[last], heights[last]
+        for link in range(length):
+            chain[link] = gone if chain[link] == last else chain[link]
+    return joins

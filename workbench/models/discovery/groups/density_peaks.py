@@ -15,10 +15,9 @@ from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.table import Column, Table
 from workbench.core.words import _
-from workbench.models.columns import MANY
+from workbench.models.columns import MANY, lineage_of
 from workbench.models.discovery.groups.findings import Study, require_groups
 from workbench.models.discovery.groups.peaks import Peaks, find_peaks, radius_for
-from workbench.models.discovery.groups.profiles import lineage_of
 from workbench.models.discovery.groups.settings import (
     MOST_GROUPS,
     Compared,

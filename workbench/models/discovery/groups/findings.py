@@ -14,7 +14,7 @@ from workbench.core.numbers import format_number, format_percent
 from workbench.core.result import Result
 from workbench.core.table import Column, Table
 from workbench.core.words import _, listed, ngettext
-from workbench.models.columns import choose_inputs, numbers_in, require_rows
+from workbench.models.columns import choose_inputs, naming_column, numbers_in, require_rows, row_names
 from workbench.models.discovery.groups.charts import group_points, silhouette_chart
 from workbench.models.discovery.groups.placing import NearestRowModel, Placing
 from workbench.models.discovery.groups.plane import plane_for
@@ -57,8 +57,8 @@ class Study(NamedTuple):
         seed: int,
         measure: Measure,
         scale: bool,
-        order: float,
-        disagreement: float,
+        order: float = 2,
+        disagreement: float = 1,
     ) -> "Study":
         require_rows(len(table), 3)
         names, warnings = choose_inputs(table, columns, label)
@@ -91,10 +91,7 @@ class Study(NamedTuple):
         return NearestRowModel(self.placing, self.space.points[rows], labels[rows], order, self.space.weight)
 
     def row_names(self, rows: Iterable[int]) -> list[str]:
-        texts = (column for column in self.table.columns if column.kind == "text")
-        naming = self.table.with_role("name") or next(texts, None)
-        cells = ((row, None if naming is None else naming.cell(row)) for row in rows)
-        return [Style(digits=None).write(cell) if cell else _("Row {row}").format(row=row + 1) for row, cell in cells]
+        return row_names(naming_column(self.table), rows)
 
     def cells(self, rows: np.ndarray, first: dict[str, np.ndarray]) -> Table:
         """The `first` columns, and then what names these rows and what they were compared by."""
@@ -106,7 +103,7 @@ class Study(NamedTuple):
     def map(self, labels: np.ndarray, centres: Sequence[int] = (), halo: np.ndarray | None = None) -> Chart:
         """The rows in their groups' colours, with the number of each group on its row among the `centres`."""
         encoding = Encoding.fit(self.table, self.names)
-        plane = plane_for(points := encoding.encode(self.table), encoding, self.seed)
+        plane = plane_for(points := encoding.points(self.table), encoding, self.seed)
         core = labels if halo is None else np.where(halo, -1, labels)
         marks: list[Mark] = [*group_points(plane, core, labels.max() + 1)]
         if (outer := core[plane.rows] < 0).any():

@@ -30,6 +30,8 @@ from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.showing import sample_rows
 
 MOST_ROWS = 5000
+# With more terms, a matrix of all the distances is quicker than measuring between centres again and again.
+MOST_TERMS_FOR_CENTRES = 100
 # A cut that leaves more than this share of the rows together only sets exceptions aside.
 NEARLY_ALL = 0.98
 Linkage = Literal["automatic", "ward", "average", "complete", "single"]
@@ -123,9 +125,15 @@ def _suiting(linkage: Linkage, space: Space) -> Linkage:
 
 
 def _grown(space: Space, sample: np.ndarray, linkage: Linkage) -> Dendrogram:
-    from scipy.cluster import hierarchy
-
     points = space.points[sample]
+    if linkage == "ward" and points.shape[1] <= MOST_TERMS_FOR_CENTRES:
+        from workbench.models.discovery.groups._kernels import ward_joins
+
+        joins = ward_joins(points)
+        order = np.argsort(joins[:, 2], kind="stable")
+        joins[:, :2] = np.r_[np.arange(len(points)), len(points) + np.argsort(order)][joins[:, :2].astype(int)]
+        return Dendrogram(joins[order])
+    from scipy.cluster import hierarchy
 
     def later_rows(rows: slice) -> np.ndarray:
         block = space.between(points[rows], points[rows.start :])

@@ -17,12 +17,10 @@ from workbench.core.settings import Seed, Setting
 from workbench.core.stepping import Edit, Timeline
 from workbench.core.table import Table
 from workbench.core.words import _, ngettext
-from workbench.models.columns import choose_inputs, require_rows
 from workbench.models.discovery.groups.charts import choice_charts
 from workbench.models.discovery.groups.findings import Study, best_count, require_groups, try_counts
 from workbench.models.discovery.groups.kmeans_steps import ShownLloyd
 from workbench.models.discovery.groups.lloyd import Grouping, Lloyd, best_run
-from workbench.models.discovery.groups.placing import Placing
 from workbench.models.discovery.groups.plane import Plane, plane_for
 from workbench.models.discovery.groups.separation import SILHOUETTE_ROWS, judging_distances, silhouette
 from workbench.models.discovery.groups.settings import (
@@ -61,7 +59,7 @@ class CentresModel(Model, Struct, frozen=True, tag="centres"):
         return self.encoding.inputs
 
     def answer(self, table: Table) -> Table:
-        nearest = Lloyd(np.ascontiguousarray(self.encoding.encode(table)), self.centres.copy()).nearest()
+        nearest = Lloyd(self.encoding.points(table), self.centres.copy()).nearest()
         return Table({"group": nearest + 1}, self.encoding.notes(table))
 
 
@@ -101,20 +99,16 @@ def kmeans(
     Source: Lloyd, “Least squares quantization in PCM”, 1982. For point symmetry, Su and Chou, “A modified version of
     the K-means algorithm with a distance based on cluster symmetry”, 2001.
     """
-    require_rows(len(table), 3)
-    names, warnings = choose_inputs(table, columns, label)
-    placing = Placing.fit(table, names, "euclidean", scale)
-    encoding, space = placing.encoding, placing.space(table)
-    points = space.points
+    study = Study.of(table, columns, label, seed, "euclidean", scale)
+    encoding, space, points, warnings = study.placing.encoding, study.space, study.space.points, study.warnings
     tried = {} if groups else _try_group_counts(space, restarts, seed)
     groups = groups or best_count(tried)
     run, timeline = _replay_best_run(points, plane_for(points, encoding, seed), groups, restarts, seed, edits)
     end = timeline.end
-    warnings += [*space.notes, *_run_warnings(end, edits)]
+    warnings += _run_warnings(end, edits)
     if run.sampled:
         message = _("To save time, the starts were tried on a random {count} rows. The best then ran on all of them.")
         warnings.append(message.format(count=format_number(run.sampled)))
-    study = Study(table, names, space, label, seed, warnings, placing)
     if symmetry:
         return _refined(study, end.centres, symmetry, new_rows)
     model = CentresModel(encoding, end.centres)
@@ -124,8 +118,8 @@ def kmeans(
         run.chart(end),
         *answers,
     )
-    result = study.result(end.labels, shown, choice_charts(tried, groups), doubts)
-    return replace(result, model=model, timeline=timeline)
+    result = study.result(end.labels, shown, choice_charts(tried, groups), doubts, model=model)
+    return replace(result, timeline=timeline)
 
 
 def _refined(study: Study, centres: np.ndarray, below: float, new_rows: Table | None) -> Result:

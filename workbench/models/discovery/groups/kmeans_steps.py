@@ -15,6 +15,9 @@ from workbench.models.discovery.groups.charts import group_points
 from workbench.models.discovery.groups.lloyd import Grouping, Lloyd
 from workbench.models.discovery.groups.plane import Plane
 
+# Centres that have settled on a sample need only polishing. Past this they creep on, and gain next to nothing.
+POLISHED_ONE_IN = 200
+
 
 class ShownLloyd(Lloyd):
     def __init__(self, points: np.ndarray, starts: np.ndarray, plane: Plane, sampled: int = 0) -> None:
@@ -22,6 +25,8 @@ class ShownLloyd(Lloyd):
         super().__init__(points, starts)
         self.plane = plane
         self.sampled = sampled
+        if sampled:
+            self.settled_one_in = POLISHED_ONE_IN
 
     def edit(self, state: Grouping, edit: Edit) -> Grouping:
         if max(abs(edit.x), abs(edit.y)) > LARGEST:

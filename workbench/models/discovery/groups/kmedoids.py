@@ -22,6 +22,7 @@ from workbench.models.discovery.groups.settings import (
     Scale,
 )
 from workbench.models.discovery.groups.similarity import Space
+from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.showing import sample_rows
 
 MOST_ROWS, RESTARTS = 4000, 4
@@ -78,7 +79,9 @@ def _try_group_counts(space: Space, sample: np.ndarray, distances: np.ndarray, s
 
 
 def _total_distance(space: Space, medoid: int, members: np.ndarray) -> float:
-    return float(space.between(space.points[[medoid]], space.points[members]).sum())
+    rows, centre = np.flatnonzero(members), space.points[[medoid]]
+    sums = in_blocks(len(rows), space.effort, lambda at: space.between(centre, space.points[rows[at]]).sum())
+    return float(sum(sums))
 
 
 def _medoid_listing(study: Study, medoids: np.ndarray) -> Listing:

@@ -13,7 +13,7 @@ from workbench.models.discovery.groups.threads import each_of
 MOST_STEPS = 601
 # A run has settled when no more than one row in this many changes group. On a smaller table, that means none.
 SETTLED_ONE_IN = 2000
-THREADS_FROM_CELLS = 50_000
+THREADS_FROM_CELLS, CELLS_A_PART = 50_000, 2_500_000
 
 
 class Grouping(Struct, frozen=True):
@@ -40,6 +40,8 @@ class Grouping(Struct, frozen=True):
 
 
 class Lloyd:
+    settled_one_in = SETTLED_ONE_IN
+
     def __init__(self, points: np.ndarray, starts: np.ndarray) -> None:
         self.points = points
         self.starts = starts
@@ -50,10 +52,15 @@ class Lloyd:
 
     def advance(self, state: Grouping, steps: int = sys.maxsize) -> Grouping:
         stop = state.step + steps
-        bounds = np.zeros((len(self.points), 2))
+        drift, safe_until = np.zeros(len(self.starts)), np.zeros(len(self.points))
         while state.step < stop and not state.finished:
             report_progress()
-            state = self._move(state) if state.step % 2 else self._assign(state, state.step + 1, bounds)
+            if state.step % 2:
+                state = self._move(state)
+                moves = np.linalg.norm(state.centres - state.before, axis=1)
+                drift += moves + moves.max()
+            else:
+                state = self._assign(state, state.step + 1, drift, safe_until)
         return state
 
     def place(self, state: Grouping, group: int, position: np.ndarray) -> Grouping:
@@ -71,15 +78,23 @@ class Lloyd:
     def inertia(self, state: Grouping) -> float:
         return float(self._squared_distances(state).sum())
 
-    def _assign(self, state: Grouping, step: int, bounds: np.ndarray | None = None) -> Grouping:
+    def _assign(self, state: Grouping, step: int, *bounds: np.ndarray) -> Grouping:
         from workbench.models.discovery.groups._kernels import assign_rows
 
-        bounds = np.zeros((len(self.points), 2)) if bounds is None else bounds
-        labels, sums, sizes = state.labels.copy(), state.sums.copy(), state.sizes.copy()
-        drift = np.sqrt(np.square(state.centres - state.before).sum(axis=1))
-        changed = assign_rows(self.points, state.centres, drift, bounds, labels, sums, sizes)
+        drift, safe_until = bounds or (np.zeros(len(self.starts)), np.zeros(len(self.points)))
+        labels, size = state.labels.copy(), CELLS_A_PART // self.points.shape[1] + 1
+        parts = len(labels) // size + 1
+        gains, joined = np.zeros((parts, *state.sums.shape)), np.zeros((parts, len(drift)), np.int64)
+
+        def assign(part: int) -> int:
+            rows = slice(part * size, (part + 1) * size)
+            own = safe_until[rows], labels[rows], gains[part], joined[part]
+            return int(assign_rows(self.points[rows], state.centres, drift, *own))
+
+        changed = sum(each_of(parts, assign))
+        sums, sizes = state.sums + gains.sum(axis=0), state.sizes + joined.sum(axis=0)
         centres_are_means = state.moved_by_hand is None and state.sizes.all()
-        settled = bool(changed <= len(labels) // SETTLED_ONE_IN and centres_are_means and sizes.all())
+        settled = bool(changed <= len(labels) // self.settled_one_in and centres_are_means and sizes.all())
         return replace(state, step=step, labels=labels, sums=sums, sizes=sizes, changed=changed, settled=settled)
 
     def _move(self, state: Grouping) -> Grouping:

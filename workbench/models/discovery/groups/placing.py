@@ -10,10 +10,9 @@ from msgspec import Struct
 from workbench.core.errors import Refusal
 from workbench.core.labels import TRUTHS
 from workbench.core.model import Input, Model
-from workbench.core.numbers import format_number
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
-from workbench.models.columns import numbers_in, quoted
+from workbench.models.columns import gap_counts, holds_0_or_1, tally_note
 from workbench.models.discovery.groups.plane import principal_components
 from workbench.models.discovery.groups.similarity import (
     ANGLES,
@@ -22,13 +21,12 @@ from workbench.models.discovery.groups.similarity import (
     Measure,
     Space,
     category_spans,
-    holds_0_or_1,
     is_category,
 )
-from workbench.models.encoding import MOST_CATEGORIES, CategoryCode, Encoding, NumberCode, labelled
+from workbench.models.encoding import MOST_CATEGORIES, CategoryCode, Encoding, NumberCode
 
 _ORDERS = {"manhattan": 1.0, "chebyshev": math.inf}
-_BY_COLUMN, _MOST_GAP_NOTES = (*YES_NO, "gower"), 3
+_BY_COLUMN = (*YES_NO, "gower")
 
 
 class Placing(Struct, frozen=True):
@@ -63,7 +61,7 @@ class Placing(Struct, frozen=True):
             ends = pairwise(accumulate((part.shape[1] for part in parts), initial=0))
             spans = tuple(slice(*own) for own, column in zip(ends, columns, strict=True) if is_category(column))
             return Space(np.hstack(parts), measure, spans, weight=weight, notes=tuple(_gap_notes(columns)))
-        points, notes = np.ascontiguousarray(encoding.encode(table)), encoding.notes(table)
+        points, notes = encoding.points(table), encoding.notes(table)
         if self.whitening is not None:
             return Space(np.ascontiguousarray(points @ self.whitening), measure, notes=tuple(notes))
         if measure in ANGLES:
@@ -78,16 +76,13 @@ class Placing(Struct, frozen=True):
 
     def unseen_notes(self, table: Table) -> Iterator[str]:
         for code in self.encoding.codes:
-            if isinstance(code, CategoryCode) and code.name in self.terms:
-                column = labelled(table[code.name])
-                if len(unseen := np.unique(column.values[(code.positions(column) < 0) & ~column.missing])):
-                    values = quoted([column.labels[at] for at in unseen.tolist()], 5)
-                    message = _("“{name}” holds {values}, never seen in training and like no known category.")
-                    yield message.format(name=code.name, values=values)
+            if isinstance(code, CategoryCode) and code.name in self.terms and (labels := code.unseen(table[code.name])):
+                message = _("“{name}” holds {values}, never seen in training and like no known category.")
+                yield message.format(name=code.name, values=labels)
 
     def _part(self, code: NumberCode | CategoryCode, column: Column) -> np.ndarray:
         if isinstance(code, CategoryCode):
-            positions = code.positions(labelled(column))
+            positions = code.positions(column)
             return np.asarray(self.terms[code.name][np.where(positions < 0, column.missing - 2, positions)])
         values = code.numbers(column)[:, None]
         if self.measure == "gower":
@@ -167,13 +162,6 @@ def _features(column: Column, categories: Sequence[str]) -> np.ndarray:
     return np.vstack([2 * np.eye(len(words) + 1, len(words)) - 1, np.zeros(len(words))])
 
 
-def _gap_notes(columns: Sequence[Column]) -> Iterator[str]:
-    gaps = {c.name: own for c in columns if (own := c.missing if c.has_labels else np.isnan(numbers_in(c))).any()}
-    if len(gaps) > _MOST_GAP_NOTES:
-        message = _("There are gaps in {names}, so {rows} are compared on their other columns.")
-        rows = count_of("row", int(np.any([*gaps.values()], axis=0).sum()))
-        yield message.format(names=quoted([*gaps], _MOST_GAP_NOTES), rows=rows)
-        return
-    for name, own in gaps.items():
-        message = _("“{name}” is missing or unusable in {count} of the rows, which are compared on other columns.")
-        yield message.format(name=name, count=format_number(int(own.sum())))
+def _gap_notes(columns: Sequence[Column]) -> list[str]:
+    message = _("A value is missing or unusable in {cells}, so those rows are compared on their other columns.")
+    return tally_note(message, gap_counts(columns))

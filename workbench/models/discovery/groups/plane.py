@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from workbench.core.chart import Axis
 from workbench.core.numbers import format_percent
+from workbench.core.progress import report_progress
 from workbench.core.words import _
 from workbench.models.encoding import Encoding, NumberCode
 from workbench.models.showing import MOST_POINTS, padded_limits, sample_note, sample_rows
@@ -44,10 +45,11 @@ def plane_for(points: np.ndarray, encoding: Encoding, seed: int) -> Plane:
         for at, code in enumerate(numbers):
             scale[at], offset[at] = code.scale, code.mean
     else:
-        directions, shares = _principal_directions(points)
+        variances, directions = principal_components(points)
+        directions, share = directions[:2], float(variances[:2].sum() / variances.sum())
         axes = [_component_axis(at + 1, directions[at], encoding) for at in range(2)]
         message = _("This is the flat view that shows most: {share} of the differences between rows.")
-        note = message.format(share=format_percent(min(float(shares.sum()), 1)))
+        note = message.format(share=format_percent(min(share, 1)))
     spots = points @ directions.T * scale + offset
     if points.shape[1] == 1:
         spots[:, 1] = np.arange(len(points)) + 1
@@ -57,21 +59,20 @@ def plane_for(points: np.ndarray, encoding: Encoding, seed: int) -> Plane:
 
 
 def principal_components(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The variances, largest first, and their directions as rows. The points must be roughly centred."""
+    """The variances, largest first, and their directions as rows, each with its largest weight positive.
+
+    The points must be roughly centred.
+    """
     mean = points.mean(axis=0)
+    report_progress()
     if points.shape[1] > len(points):
         _left, lengths, directions = np.linalg.svd(points - mean, full_matrices=False)
-        return lengths**2 / len(points), directions
-    variances, vectors = np.linalg.eigh(points.T @ points / len(points) - np.outer(mean, mean))
-    return np.maximum(variances[::-1], 0), vectors.T[::-1]
-
-
-def _principal_directions(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first two, each with its largest weight positive, and their shares of the variance."""
-    variances, directions = principal_components(points)
-    directions = directions[:2]
-    signs = np.sign(directions[[0, 1], np.abs(directions).argmax(axis=1)])
-    return directions * signs[:, None], variances[:2] / variances.sum()
+        variances = lengths**2 / len(points)
+    else:
+        values, vectors = np.linalg.eigh(points.T @ points / len(points) - np.outer(mean, mean))
+        variances, directions = np.maximum(values[::-1], 0), vectors.T[::-1]
+    report_progress()
+    return variances, directions * np.sign(np.take_along_axis(directions, np.abs(directions).argmax(1)[:, None], 1))
 
 
 def _component_axis(number: int, direction: np.ndarray, encoding: Encoding) -> Axis:

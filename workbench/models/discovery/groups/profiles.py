@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.blocks import EXACT, PERCENT, Listing, RowSets
-from workbench.core.model import MILLISECONDS_A_YEAR
-from workbench.core.table import DATE_TYPE, Column, Table
+from workbench.core.blocks import EXACT, PERCENT, Listing
+from workbench.core.progress import report_progress
+from workbench.core.table import Column, Table
 from workbench.core.words import _, listed, unique_names
-from workbench.models.columns import numbers_in
+from workbench.models.columns import dates_of, lineage_of, numbers_in
+from workbench.models.showing import rows_by_group
 
 # A trait is worth naming when the group lies this many standard deviations from the whole table.
 NOTABLE_FROM = 0.4
@@ -28,6 +29,7 @@ class Profile(NamedTuple):
 
 
 def profile_of(column: Column, labels: np.ndarray, groups: int) -> Profile:
+    report_progress()
     return (_category_profile if column.has_labels else _number_profile)(column, labels, groups)
 
 
@@ -47,7 +49,7 @@ def group_listings(profiles: Sequence[Profile], labels: np.ndarray, sizes: np.nd
     note = _("The average of each number and date, and the commonest category.")
     members = Table({"row": np.arange(len(labels)) + 1, "group": labels + 1})
     by_row = {"row": _("Row"), "group": _("Group")}
-    rows = RowSets(np.r_[0, np.cumsum(sizes)], np.argsort(labels, kind="stable").astype(np.int32))
+    rows = rows_by_group(labels, np.arange(len(labels)), len(sizes))
     return (
         Listing("summary", _("What the groups are"), summary, headings, {"share": PERCENT}, members=rows),
         Listing("profile", _("A typical row of each group"), profile, {"group": _("Group")}, note=note, members=rows),
@@ -64,10 +66,6 @@ def group_column(labels: np.ndarray, compared: Sequence[Column], heading: str) -
     """A category such as “Group 2”, which reads back from a file as no amount."""
     names = tuple(f"{heading} {number + 1}" for number in range(labels.max() + 1))
     return Column("group", "category", labels.astype(np.int32), names, made_from=lineage_of(compared))
-
-
-def lineage_of(columns: Sequence[Column]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(id for column in columns for id in column.lineage))
 
 
 def _number_profile(column: Column, labels: np.ndarray, groups: int) -> Profile:
@@ -87,8 +85,7 @@ def _number_profile(column: Column, labels: np.ndarray, groups: int) -> Profile:
     stands_out = np.where(differs, NOTABLE_FROM + stands_out / 1000, stands_out)
     if column.kind == "date":
         low, high = _("early {name}"), _("late {name}")
-        dates = np.round((means - 1970) * MILLISECONDS_A_YEAR).astype(DATE_TYPE)
-        typical = Column.of(column.name, dates.astype("datetime64[D]"))
+        typical = Column.of(column.name, dates_of(means).astype("datetime64[D]"))
     else:
         low, high, typical = _("low {name}"), _("high {name}"), Column.of(column.name, means)
     words = [(high if distance > 0 else low).format(name=column.name) for distance in distances]

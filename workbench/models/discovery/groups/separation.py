@@ -32,7 +32,7 @@ class Separation(NamedTuple):
 
 
 def separation_of(space: Space, labels: np.ndarray, seed: int) -> Separation:
-    one_of_each_group = np.unique(labels, return_index=True)[1]
+    one_of_each_group = np.unique(labels.astype(np.min_scalar_type(labels.max())), return_index=True)[1]
     rows = np.union1d(sample_rows(len(labels), SILHOUETTE_ROWS, seed), one_of_each_group)
     distances, groups = space.among(space.points[rows]), len(one_of_each_group)
     scores = silhouettes(distances, labels[rows])

@@ -8,12 +8,14 @@ from workbench.core.blocks import EXACT, Block, Listing, RowSets, Value
 from workbench.core.errors import Refusal
 from workbench.core.method import method
 from workbench.core.numbers import format_number
+from workbench.core.progress import report_progress
 from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.table import Column, Table
 from workbench.core.words import _, find_name
+from workbench.models.columns import lineage_of
 from workbench.models.discovery.groups.findings import Study
-from workbench.models.discovery.groups.profiles import lineage_of, side_by_side
+from workbench.models.discovery.groups.profiles import side_by_side
 from workbench.models.discovery.groups.settings import (
     Compared,
     Disagreement,
@@ -21,6 +23,7 @@ from workbench.models.discovery.groups.settings import (
     Order,
     Scale,
 )
+from workbench.models.discovery.groups.threads import in_blocks
 
 MOST_IN_MATRIX = 30
 
@@ -48,11 +51,14 @@ def similar_rows(
     """
     study = Study.of(table, columns, None, 0, measure, scale, order, disagreement)
     space, row = study.space, _row_called(like, study)
-    distances = space.between(space.points[[row]], space.points)[0]
+    parts = in_blocks(len(table), space.effort, lambda rows: space.between(space.points[[row]], space.points[rows])[0])
+    distances = np.concatenate(parts)
     distances[row] = 0
-    others = np.argsort(distances, kind="stable")
-    others = others[others != row]
-    rows, typical = np.r_[row, others[:count]], float(np.median(distances[others]))
+    others = np.delete(np.arange(len(table)), row)
+    typical, last = float(np.median(distances[others])), min(count, len(others)) - 1
+    tied = others[np.isclose(distances[others], distances[others].min(), rtol=1e-9, atol=0)]
+    near = others[distances[others] <= np.partition(distances[others], last)[last]]
+    rows = np.r_[row, near[np.argsort(distances[near], kind="stable")[:count]]]
     cells = study.cells(rows, {"row": rows + 1, "distance": distances[rows]})
     headings, (name, nearest) = {"row": _("Row"), "distance": _("Distance")}, study.row_names(rows[:2].tolist())
     added = Table(
@@ -62,7 +68,7 @@ def similar_rows(
     blocks: tuple[Block, ...] = (
         study.measure,
         Value("nearest", _("Nearest"), nearest),
-        Value("distance", _("Its distance"), float(distances[others[0]])),
+        Value("distance", _("Its distance"), float(distances[rows[1]])),
         Listing(
             "similar",
             _("The most similar rows"),
@@ -75,7 +81,6 @@ def similar_rows(
         *([_matrix(study)] if len(table) <= MOST_IN_MATRIX else []),
         Listing("columns", heading, added, {"distance": heading}, prominence="data", offer="columns"),
     )
-    tied = others[np.isclose(distances[others], distances[others[0]], rtol=1e-9, atol=0)]
     if len(tied) > 1:
         verdict = _("{count} rows tie as the most like {name}, at a distance of {distance}; the first is {nearest}.")
     else:
@@ -92,7 +97,10 @@ def _row_called(like: str, study: Study) -> int:
     like, count = like.strip(), len(study.table)
     if like.isdecimal() and len(like) < 12 and 1 <= int(like) <= count:
         return int(like) - 1
-    names = study.row_names(range(count))
+    names = list[str]()
+    for start in range(0, count, 20_000):
+        report_progress()
+        names += study.row_names(range(count)[start : start + 20_000])
     row = find_name(like, names, _("row"), "like")
     if names.count(names[row]) > 1:
         raise Refusal(_("Several rows are called “{name}”. Give the row's number.").format(name=like), setting="like")

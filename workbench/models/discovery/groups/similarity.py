@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from workbench.core.table import Column, Table
 from workbench.core.words import _
+from workbench.models.columns import holds_0_or_1
 from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.encoding import Encoding
 
@@ -120,7 +121,3 @@ def symmetry_distances(points: np.ndarray, centre: np.ndarray, mirrors: np.ndarr
 
 def is_category(column: Column) -> bool:
     return column.has_labels or (column.kind == "number" and holds_0_or_1(column.values[:1000]))
-
-
-def holds_0_or_1(values: np.ndarray) -> bool:
-    return bool(np.all((values == 0) | (values == 1) | np.isnan(values)))

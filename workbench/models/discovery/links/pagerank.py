@@ -1,6 +1,5 @@
 """PageRank: which nodes matter most, by who links to them."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -13,7 +12,7 @@ from workbench.core.settings import Setting
 from workbench.core.stepping import Timeline
 from workbench.core.table import Column, Kind, Table
 from workbench.core.words import _
-from workbench.models.columns import quoted, require_rows
+from workbench.models.columns import lineage_of, quoted, require_rows
 from workbench.models.discovery.links.surfing import SETTLED, Surfing
 from workbench.models.discovery.links.web import Web, read_web
 from workbench.models.looks.axes import AUTOMATIC
@@ -134,11 +133,7 @@ def _rows_of(web: Web, nodes: np.ndarray) -> RowSets:
 
 
 def _columns(web: Web, shares: np.ndarray) -> Listing:
-    lineage = tuple(id for column in web.columns for id in column.lineage)
-    columns = (
-        replace(
-            Column.of(_("Rank of {name}").format(name=end.name), np.append(shares, np.nan)[nodes]), made_from=lineage
-        )
-        for end, nodes in zip(web.columns, web.ends, strict=False)
-    )
+    ranks, lineage = np.append(shares, np.nan)[web.ends], lineage_of(web.columns)
+    names = (_("Rank of {name}").format(name=end.name) for end in web.columns[:2])
+    columns = (Column(name, "number", own, made_from=lineage) for name, own in zip(names, ranks, strict=True))
     return Listing("link_ranks", _("The rank of each link's ends"), Table(columns), prominence="data", offer="columns")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.errors import Refusal
+from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
 from workbench.models.columns import numbers_in, quoted
@@ -63,6 +64,7 @@ def read_web(
             warnings.append(message.format(rows=count_of("row", int(is_left.sum()))))
     if not (is_kept := is_whole & ~is_loop & (weights > 0)).any():
         raise Refusal(" ".join([_("No row holds a link between {names}.").format(names=quoted(headers)), *warnings]))
+    report_progress()
     keys, link_of = np.unique(links[0, is_kept].astype(np.int64) * len(names) + links[1, is_kept], return_inverse=True)
     totals = np.bincount(link_of, weights[is_kept]) if weighted else np.ones(len(keys))
     if repeats := len(link_of) - len(keys):

@@ -9,6 +9,7 @@ from msgspec import structs
 from workbench.core.blocks import Block, Chart, Listing, RowSets, Style, list_cell
 from workbench.core.chart import Axis, Cells
 from workbench.core.numbers import format_number
+from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _, ngettext
 from workbench.models.bins import equal_frequency_cuts
@@ -146,6 +147,7 @@ class Relations:
         """The column that better foretells the other, that other, and its average among rows like each row."""
         rows, fits = self._shared_rows(at), []
         for x, y in (self._named(at), self._named(at)[::-1]):
+            report_progress()
             across, up = numbers_in(self.table[x]), numbers_in(self.table[y])[rows]
             cuts = equal_frequency_cuts(across[rows], min(round(len(rows) ** 0.5), 200))
             ranges = np.searchsorted(cuts, across, "right")

@@ -6,8 +6,9 @@ import numpy as np
 
 from workbench.core.progress import report_progress
 from workbench.models.discovery.groups.plane import principal_components
+from workbench.models.discovery.groups.threads import in_blocks
 
-STAGES, STEPS_A_STAGE, ROWS_AT_ONCE = 8, 5, 10_000
+STAGES, STEPS_A_STAGE = 8, 5
 STEPS = STAGES * STEPS_A_STAGE
 # The moduli of a sheet of unit size, so that a finer grid is no softer. Softness 0 keeps the first throughout.
 FIRST_STRETCHING, FIRST_BENDING, RIGID = 2e-3, 1e-2, 1e2
@@ -30,10 +31,7 @@ def nearest_nodes(points: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np
 
     by_term = nodes.reshape(-1, nodes.shape[-1]).T.copy()
     nearest, squares = np.empty(len(points), np.int64), np.empty(len(points))
-    for start in range(0, len(points), ROWS_AT_ONCE):
-        report_progress()
-        piece = slice(start, start + ROWS_AT_ONCE)
-        find_nearest(points[piece], by_term, nearest[piece], squares[piece])
+    in_blocks(len(points), points.shape[1], lambda at: find_nearest(points[at], by_term, nearest[at], squares[at]))
     return nearest, squares
 
 
@@ -48,8 +46,7 @@ class Bending:
         self.centre = self._filled.sum(axis=0) / np.maximum(is_known.sum(axis=0), 1)
         variances, directions = principal_components(np.where(is_known, points, self.centre))
         self.spreads = np.sqrt(np.r_[variances, 0, 0][:3])
-        directions = np.r_[directions[:3], np.zeros((2, points.shape[1]))][:3]
-        self.directions = directions * np.sign(directions[range(3), np.abs(directions).argmax(axis=1)])[:, None]
+        self.directions = np.r_[directions[:3], np.zeros((2, points.shape[1]))][:3]
         self._stretching, self._bending = _penalties(*shape)
 
     def start(self) -> Bend:

@@ -18,7 +18,8 @@ from workbench.core.settings import Seed, Setting
 from workbench.core.stepping import Timeline
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
-from workbench.models.columns import INPUT_KINDS, choose_inputs, require_rows
+from workbench.models.columns import INPUT_KINDS, choose_inputs, lineage_of, require_rows
+from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.discovery.projections.bending_steps import ShownBending
 from workbench.models.discovery.projections.gaps import Trial, filled_table, trial_listing, try_filling
 from workbench.models.discovery.projections.spots import ColourBy
@@ -89,8 +90,7 @@ def elastic_map(
     points, colour = model.points(table), label or target
     places, images = model.place(points)
     run.draw(points, places, sample_rows(len(table), MOST_DRAWN, seed), table[colour] if colour else None)
-    total = np.nansum((points - run.centre) ** 2)
-    kept = max(float(1 - np.nansum((points - images) ** 2) / total), 0.0) if total else 0.0
+    kept = _share_kept(points, images, run.centre)
     blocks: list[Block] = [
         Value("variance_kept", _("Variation on the map"), kept, PERCENT, "working"),
         *run.charts(timeline.end),
@@ -123,13 +123,22 @@ def elastic_map(
         *(_with_up(listing, model, new_rows) for listing in answers),
         _coordinates(places, [table[name] for name in names]),
     ]
-    return Result(verdict, tuple(blocks), (*warnings, *model.doubts(table), *doubts), len(learned), model, timeline)
+    warnings += [*model.encoding.notes(table, fills_gaps=False), *doubts]
+    return Result(verdict, tuple(blocks), tuple(warnings), len(learned), model, timeline)
 
 
 def default_learner(task: Task, seed: int) -> Learner:
     if task.classes:
         raise Refusal(_("It predicts numbers, and “{name}” holds classes.").format(name=task.target.name))
     return Recipe(task.names, task.target.name, (SIDE, SIDE), SOFTNESS, seed).learn
+
+
+def _share_kept(points: np.ndarray, images: np.ndarray, centre: np.ndarray) -> float:
+    def squares(rows: slice) -> list[float]:
+        return [np.nansum((points[rows] - others) ** 2) for others in (images[rows], centre)]
+
+    missed, total = np.sum(in_blocks(len(points), points.shape[1], squares), axis=0)
+    return max(float(1 - missed / total), 0.0) if total else 0.0
 
 
 def _verdict(kept: float, columns: int, trial: Trial | None) -> str:
@@ -169,7 +178,7 @@ def _with_up(listing: Listing, model: ElasticModel, new_rows: Table | None) -> L
 
 
 def _coordinates(places: np.ndarray, sources: Sequence[Column]) -> Listing:
-    made_from = tuple(id for column in sources for id in column.lineage)
+    made_from = lineage_of(sources)
     headings = {"across": _("Map across"), "up": _("Map up")}
     table = Table(
         Column(name, "number", own.copy(), made_from=made_from) for name, own in zip(headings, places.T, strict=True)

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.blocks import Listing, RowSets, Style
-from workbench.core.model import MILLISECONDS_A_YEAR
+from workbench.core.column_values import DAY
 from workbench.core.numbers import format_number
 from workbench.core.progress import part_of_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _
+from workbench.models.columns import dates_of, lineage_of
 from workbench.models.discovery.projections.surface import ElasticModel, Recipe
 from workbench.models.encoding import MOST_CATEGORIES, CategoryCode, NumberCode
 from workbench.models.evaluation.trials import plan_trials
 from workbench.models.showing import sample_rows
 
-MOST_TESTED, MOST_COLUMNS, DAY = 2000, 50, 86_400_000
+MOST_TESTED, MOST_COLUMNS = 2000, 50
 
 
 class Trial(NamedTuple):
@@ -84,7 +85,7 @@ def filled_table(table: Table, model: ElasticModel, images: np.ndarray) -> tuple
     codes, spans, count = [*model.encoding.codes], model.encoding.spans, 0
     if model.target:
         codes, spans = [*codes, model.target], [*spans, slice(-1, None)]
-    made_from = [id for code in model.encoding.codes for id in table[code.name].lineage]
+    made_from = lineage_of(table[code.name] for code in model.encoding.codes)
     for code, span in zip(codes, spans, strict=True):
         if len(gaps := np.flatnonzero((column := table[code.name]).missing)):
             column = column.with_value(gaps, _cells(column, code, images[gaps, span]))
@@ -102,9 +103,7 @@ def _cells(column: Column, code: NumberCode | CategoryCode, images: np.ndarray) 
         positions = np.array([*map(column.labels.index, code.categories[:MOST_CATEGORIES])] or [-1])
         return np.asarray(positions[images[:, : len(positions)].argmax(axis=1)])
     values = _within(code, images[:, 0])
-    if column.kind == "date":
-        values = np.round((values - 1970) * MILLISECONDS_A_YEAR / DAY).astype(np.int64).astype("datetime64[D]")
-    return values
+    return (dates_of(values) + DAY // 2).astype("datetime64[D]") if column.kind == "date" else values
 
 
 def _within(code: NumberCode, images: np.ndarray) -> np.ndarray:

@@ -12,13 +12,15 @@ from workbench.core.errors import Refusal
 from workbench.core.method import method
 from workbench.core.model import Input, Model
 from workbench.core.numbers import format_percent
+from workbench.core.progress import report_progress
 from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.table import Column, Table
 from workbench.core.words import _, listed, ngettext
-from workbench.models.columns import INPUT_KINDS, choose_inputs, quoted, require_rows
+from workbench.models.columns import INPUT_KINDS, choose_inputs, lineage_of, quoted, require_rows
 from workbench.models.discovery.groups.plane import principal_components
 from workbench.models.discovery.groups.settings import Scale
+from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.discovery.projections.spots import ColourBy, coloured
 from workbench.models.encoding import Encoding
 from workbench.models.parts import training_rows
@@ -39,7 +41,10 @@ class ComponentsModel(Model, Struct, frozen=True, tag="components"):
         return self.encoding.inputs
 
     def scores(self, points: np.ndarray) -> np.ndarray:
-        return np.asarray(self.directions @ points.T - (self.directions @ self.centre)[:, None])
+        """Components × rows."""
+        scores, middle = np.empty((len(self.directions), len(points))), (self.directions @ self.centre)[:, None]
+        in_blocks(*points.shape, lambda at: np.subtract(self.directions @ points[at].T, middle, out=scores[:, at]))
+        return scores
 
     def answer(self, table: Table) -> Table:
         scores = self.scores(self.encoding.encode(table))
@@ -81,9 +86,6 @@ def pca(
     variances, directions = principal_components(known)
     if len(variances) < 2 or not variances[0]:
         raise Refusal(_("This needs at least two columns whose values vary."), setting="columns")
-    directions = (
-        directions * np.sign(directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)])[:, None]
-    )
     shares = variances / variances.sum()
     kept = components or 1 + int(np.searchsorted(shares.cumsum(), ENOUGH - 1e-12))
     if kept > len(shares):
@@ -215,8 +217,13 @@ def _components(variances: np.ndarray, shares: np.ndarray, meanings: list[str], 
         dict(zip(table.names, headings, strict=True)),
         {"variance_share": PERCENT, "cumulative_share": PERCENT, "variance": Style(digits=3)},
         note=note,
-        members=RowSets.of(np.sort(np.argpartition(own, -tenth)[-tenth:]) for own in scores),
+        members=RowSets.of(_highest(own, tenth) for own in scores),
     )
+
+
+def _highest(scores: np.ndarray, count: int) -> np.ndarray:
+    report_progress()
+    return np.sort(np.argpartition(scores, -count)[-count:].astype(np.int32))
 
 
 def _by_component(rows: np.ndarray) -> tuple[dict[str, np.ndarray], dict[str, str]]:
@@ -235,6 +242,6 @@ def _weights(directions: np.ndarray, terms: list[str]) -> Listing:
 
 def _scores(scores: np.ndarray, sources: Sequence[Column]) -> Listing:
     cells, headings = _by_component(scores)
-    made_from = tuple(id for column in sources for id in column.lineage)
+    made_from = lineage_of(sources)
     table = Table(Column(name, "number", own.copy(), made_from=made_from) for name, own in cells.items())
     return Listing("scores", _("Each row's scores"), table, headings, prominence="data", offer="columns")

@@ -1,6 +1,6 @@
 """A trained elastic map: it places rows on its surface, and reads their missing values from there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,12 @@ from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.columns import quoted
-from workbench.models.discovery.projections.bending import ROWS_AT_ONCE, STEPS, Bending, nearest_nodes
+from workbench.models.discovery.groups.threads import in_blocks
+from workbench.models.discovery.projections.bending import STEPS, Bending, nearest_nodes
 from workbench.models.encoding import Encoding, NumberCode
 from workbench.models.showing import sample_rows
 
-MOST_LEARNED = 20_000
+MOST_LEARNED, ROWS_AT_ONCE = 20_000, 10_000
 
 
 class Projection(NamedTuple):
@@ -31,13 +32,19 @@ def project(points: np.ndarray, nodes: np.ndarray) -> Projection:
 
     sheet = np.pad(nodes, ((1, 1), (1, 1), (0, 0)), "reflect", reflect_type="odd")
     found = Projection(np.empty((len(points), 2)), np.empty(points.shape))
-    project_rows(points, np.ascontiguousarray(sheet), nearest_nodes(points, nodes)[0], *found)
+    sheet, nearest = np.ascontiguousarray(sheet), nearest_nodes(points, nodes)[0]
+    in_blocks(
+        len(points),
+        points.shape[1],
+        lambda rows: project_rows(points[rows], sheet, nearest[rows], found.places[rows], found.images[rows]),
+    )
     return found
 
 
 def with_gaps(encoding: Encoding, table: Table) -> np.ndarray:
-    points = np.ascontiguousarray(encoding.encode(table))
+    points = encoding.points(table)
     for code, span in zip(encoding.codes, encoding.spans, strict=True):
+        report_progress()
         points[table[code.name].missing, span] = np.nan
     return points
 
@@ -82,17 +89,12 @@ class ElasticModel(Model, Struct, frozen=True, tag="elastic"):
         return found
 
     def answer(self, table: Table) -> Table:
-        found, notes = self.place(self.points(table)), list(self.doubts(table))
+        found, notes = self.place(self.points(table)), self.encoding.notes(table, fills_gaps=False)
         if gapped := [code.name for code in self.encoding.codes if table[code.name].missing.any()]:
             notes.append(_("Rows with gaps in {names} are placed by their other columns.").format(names=quoted(gapped)))
         if self.target:
             return Table({self.target.name: found.images[:, -1] * self.target.scale + self.target.mean}, notes)
         return Table({"across": found.places[:, 0], "up": found.places[:, 1]}, notes)
-
-    def doubts(self, table: Table) -> Iterator[str]:
-        """Those of the encoding, except on gaps, for which nothing stands in here."""
-        for code in self.encoding.codes:
-            yield from code.notes((column := table[code.name]).take(np.flatnonzero(~column.missing)))
 
 
 class Recipe(NamedTuple):

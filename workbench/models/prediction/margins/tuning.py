@@ -75,7 +75,7 @@ class Recipe(Struct, frozen=True):
         encoding = Encoding.fit(table, table.names[:-1])
         table = table.take(rows) if len(rows) < len(table) else table
         target = table.columns[-1]
-        points, answers, centre, scale = np.ascontiguousarray(encoding.encode(table)), target.values, 0.0, 1.0
+        points, answers, centre, scale = encoding.points(table), target.values, 0.0, 1.0
         if not target.has_labels:
             centre, scale = float(answers.mean()), float(answers.std()) or 1.0
             answers = (answers - centre) / scale

@@ -14,7 +14,7 @@ from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.table import Table
 from workbench.core.words import _, count_of, listed, ngettext
-from workbench.models.columns import ANY_KIND, quoted
+from workbench.models.columns import ANY_KIND, naming_column, quoted, row_names
 from workbench.models.evaluation import Task, evaluate
 from workbench.models.evaluation.task import require_classes
 from workbench.models.prediction.rough.approximations import approximation_chart, approximation_listings
@@ -24,7 +24,6 @@ from workbench.models.prediction.rough.value_reduction import KINDS, MOST_RULES,
 from workbench.models.prediction.rough.working import class_listings, reducts_listing, significance_listing
 from workbench.models.prediction.rules.levels import task_of_classes
 from workbench.models.prediction.rules.listing import Extra, rules_listing
-from workbench.models.prediction.rules.naming import naming_column, row_names
 from workbench.models.prediction.rules.rule_list import RuleList
 from workbench.models.prediction.rules.settings import Columns, Data, Target
 from workbench.models.showing import NewRows, answer_new_rows
@@ -75,7 +74,7 @@ def rough_sets(
             _("Rough sets take at most {most} columns. Choose some.").format(most=MOST_COLUMNS), setting="columns"
         )
     decisions, rows = DecisionTable.of(task.training, ranges), task.training_rows
-    names, every = row_names(naming, rows), range(len(task.names))
+    names, every = row_names(naming, rows.tolist(), "{number}"), range(len(task.names))
     dependency = decisions.dependency(every)
     significance = dependency - np.array([decisions.dependency(set(every) - {at}) for at in every])
     core = tuple(task.names[at] for at in np.flatnonzero(significance))

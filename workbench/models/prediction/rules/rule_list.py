@@ -1,6 +1,6 @@
 """An ordered list of rules as a model: the first rule that fits a row answers for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -9,10 +9,10 @@ from workbench.core.model import Input, Model
 from workbench.core.numbers import format_percent
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
-from workbench.models.columns import category_counts, quoted
+from workbench.models.columns import category_counts, gap_counts, quoted, tally_note
 from workbench.models.encoding import Encoding, labelled
 from workbench.models.evaluation import class_answers
-from workbench.models.prediction.rules.rule import Coverage, IfThen, Missing
+from workbench.models.prediction.rules.rule import Coverage, IfThen
 
 
 class RuleList(Model, Struct, frozen=True, tag="rule-list"):
@@ -71,18 +71,16 @@ class RuleList(Model, Struct, frozen=True, tag="rule-list"):
         return first
 
     def _notes(self, table: Table) -> Iterator[str]:
+        yield from gap_notes(table[each.name] for each in self.asked)
         for each in self.asked:
-            yield from gap_notes([column := table[each.name]])
-            if each.categories and (unseen := set(labelled(column).pruned().labels) - set(each.categories)):
+            if each.categories and (unseen := set(labelled(table[each.name]).pruned().labels) - set(each.categories)):
                 message = _("“{name}” holds {values}, never seen in training; no rule about it fits there.")
                 yield message.format(name=each.name, values=quoted(sorted(unseen), 5))
 
 
-def gap_notes(columns: Sequence[Column]) -> Iterator[str]:
-    for column in columns:
-        if count := int(Missing(column.name).holds(column).sum()):
-            message = _("“{name}” has no usable value in {rows}, so rules that need one do not fit there.")
-            yield message.format(name=column.name, rows=count_of("row", count))
+def gap_notes(columns: Iterable[Column]) -> list[str]:
+    message = _("There is no usable value in {cells}, so rules that need one do not fit there.")
+    return tally_note(message, gap_counts(columns))
 
 
 def _chances(counts: np.ndarray, base_rates: np.ndarray) -> np.ndarray:

@@ -14,9 +14,9 @@ from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of, listed, ngettext, unique_names
+from workbench.models.columns import holds_0_or_1, naming_column, row_names
 from workbench.models.parts import marked_as_test
 from workbench.models.prediction.rules.chance import SIGNIFICANT, chance_of
-from workbench.models.prediction.rules.naming import naming_column, row_names
 
 MOST_LISTED = 1000
 
@@ -109,7 +109,7 @@ def _truth(table: Table, text: str, setting: str) -> np.ndarray:
         answers = computed(table, parse_formula(table, text), "")
     except Refusal as refusal:
         raise Refusal(str(refusal), setting=setting) from refusal
-    if answers.kind != "number" or not np.isin(answers.values[~answers.missing], (0, 1)).all():
+    if answers.kind != "number" or not holds_0_or_1(answers.values):
         raise Refusal(_('Each half of a rule compares things, as in Sales > 100 or Region = "north".'), setting=setting)
     return answers.values
 
@@ -146,7 +146,7 @@ def _consistency(cases: Cases) -> str:
 
 
 def _called(table: Table, rows: np.ndarray) -> str:
-    names = listed(row_names(naming := naming_column(table), rows))
+    names = listed(row_names(naming := naming_column(table), rows, "{number}"))
     return ngettext("row {names}", "rows {names}", len(rows)).format(names=names) if naming is None else names
 
 

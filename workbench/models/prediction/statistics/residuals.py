@@ -16,9 +16,10 @@ class Residuals:
     """`basis` has orthonormal columns that span the design, so every auxiliary regression is one product."""
 
     def __init__(self, fit: LinearFit, table: Table) -> None:
-        terms, weights = fit.model.encoding.encode(table), fit.model.weights
-        self.fit, self.basis = fit, _in_basis(fit, terms)
-        self.fitted = weights[0] + terms @ weights[1:]
+        self.fit, weights = fit, fit.model.weights
+        self.basis, self.fitted = np.empty((len(table), fit.root.shape[1]), order="F"), np.empty(len(table))
+        for rows, terms in fit.model.encoding.blocks(table):
+            self.basis[rows], self.fitted[rows] = _in_basis(fit, terms), weights[0] + terms @ weights[1:]
         self.values = table[fit.model.target].values - self.fitted
         self.leverage = np.einsum("ij,ij->i", self.basis, self.basis)
         # A row that alone decides a term, as the only one of its category does, is always fitted exactly.

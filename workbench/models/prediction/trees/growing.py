@@ -1,9 +1,7 @@
 """Grows a tree a level at a time, asking at each node the question that tells most about the target."""
 
 import math
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,6 +9,7 @@ from msgspec import structs
 
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Kind
+from workbench.models.discovery.groups.threads import each_of
 from workbench.models.prediction.trees.nodes import GAP, OTHER, SHIFT, Nodes
 
 Split = Literal["gain-ratio", "gain"]
@@ -52,15 +51,12 @@ class Grown(NamedTuple):
 
 def grow(cells: np.ndarray, kinds: Sequence[Kind], target: Column, recipe: Recipe) -> Grown:
     """`cells` are inputs × rows: numbers, days, or categories numbered from 0 with none left out. NaN is a gap."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return _Grower(cells, kinds, target, recipe, pool).grow()
+    return _Grower(cells, kinds, target, recipe).grow()
 
 
 class _Grower:
-    def __init__(
-        self, cells: np.ndarray, kinds: Sequence[Kind], target: Column, recipe: Recipe, pool: ThreadPoolExecutor
-    ) -> None:
-        self.cells, self.recipe, self.pool, self.classes = cells, recipe, pool, len(target.labels)
+    def __init__(self, cells: np.ndarray, kinds: Sequence[Kind], target: Column, recipe: Recipe) -> None:
+        self.cells, self.recipe, self.classes = cells, recipe, len(target.labels)
         self.is_category, self.is_date = (np.array(kinds) == kind for kind in ("category", "date"))
         self.least = (
             min(recipe.least_rows or (1 if not recipe.prune else 2 if self.classes else 3), len(target)) - NEARLY
@@ -106,9 +102,7 @@ class _Grower:
 
     def _for_each_input(self, work: Callable[[int], None]) -> None:
         is_large = self.starts[-1] * len(self.cells) > KEYS_FOR_THREADS and self.starts[-1] > 2000
-        for _done in (self.pool.map if is_large else map)(work, range(len(self.cells))):
-            if is_large:
-                report_progress()
+        each_of(len(self.cells), work, bool(is_large))
 
     def _sort(self, at: int) -> None:
         gaps = np.isnan(self.cells[at])
@@ -146,7 +140,7 @@ class _Grower:
     def _contest(
         self, rows: np.ndarray, totals: np.ndarray, level: Nodes, opened: np.ndarray
     ) -> tuple[Contest, np.ndarray, np.ndarray]:
-        from workbench.models.prediction.trees._kernels import measure
+        from workbench.models.prediction.trees.measuring_kernels import measure
 
         weights, found = level.weights[opened], np.zeros((len(self.cells), 4, len(opened)))
         least = beside_cut = np.full(len(opened), self.least)
@@ -202,7 +196,7 @@ class _Grower:
         self, asks: np.ndarray, nodes: np.ndarray, choices: np.ndarray, cuts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each row's fate, the child of each new row, each node's number of children, and their categories."""
-        from workbench.models.prediction.trees._kernels import route
+        from workbench.models.prediction.trees.routing_kernels import route
 
         children = np.where(cuts, 2, choices + (choices < self.counts[asks]))
         splits = np.column_stack([nodes, asks, cuts, np.cumsum(children) - children])
@@ -216,7 +210,7 @@ class _Grower:
         return fates, homes[:count], children, ranks[:, 0]
 
     def _deal(self, fates: np.ndarray, sizes: np.ndarray, is_open: np.ndarray) -> None:
-        from workbench.models.prediction.trees._kernels import deal
+        from workbench.models.prediction.trees.routing_kernels import deal
 
         starts, cursors = np.r_[0, np.cumsum(sizes[is_open])], np.full(len(sizes), -1)
         cursors[is_open] = starts[:-1]

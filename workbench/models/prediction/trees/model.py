@@ -1,22 +1,22 @@
 """A learned tree, which answers for new rows and says which rule it used."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.core.model import Input, Model
-from workbench.core.numbers import format_number
 from workbench.core.table import Column, Table
-from workbench.core.words import _, ngettext
-from workbench.models.columns import quoted
-from workbench.models.encoding import CategoryCode, Encoding, NumberCode, labelled
+from workbench.core.words import _
+from workbench.models.columns import gap_counts, tally_note
+from workbench.models.encoding import CategoryCode, Encoding, NumberCode
 from workbench.models.evaluation import class_answers
+from workbench.models.prediction.rules.rule import amounts_in
 from workbench.models.prediction.trees.growing import Grown, Recipe, grow
 from workbench.models.prediction.trees.nodes import Nodes
 from workbench.models.prediction.trees.pruning import pruned
-from workbench.models.prediction.trees.wording import DAY, Wording
+from workbench.models.prediction.trees.wording import Wording
 
 
 class TreeModel(Model, Struct, frozen=True, tag="tree"):
@@ -45,9 +45,7 @@ class TreeModel(Model, Struct, frozen=True, tag="tree"):
         return Wording(self.inputs, self.target, self.classes, self.nodes)
 
     def answer(self, table: Table) -> Table:
-        cells = self.cells(table)
-        answers, codes = self.nodes.descend(cells)[0], self.encoding.codes
-        notes = [note for at in self._asked for note in _notes(codes[at], table[codes[at].name], cells[at])]
+        answers, notes = self.nodes.descend(self.cells(table))[0], list(self._notes(table))
         if self.classes:
             return class_answers(self.target, self.classes, answers.clip(0, 1), notes)
         return Table([Column.of(self.target, answers[:, 0])], notes)
@@ -64,6 +62,14 @@ class TreeModel(Model, Struct, frozen=True, tag="tree"):
             code = self.encoding.codes[at]
             cells[at] = cells_of(code, table[code.name])
         return cells
+
+    def _notes(self, table: Table) -> Iterator[str]:
+        codes = [self.encoding.codes[at] for at in self._asked]
+        for code in codes:
+            if isinstance(code, CategoryCode) and (labels := code.unseen(table[code.name])):
+                message = _("“{name}” holds {values}, never seen in training, which counts as unknown.")
+                yield message.format(name=code.name, values=labels)
+        yield from gap_notes(table[code.name] for code in codes)
 
     @property
     def _asked(self) -> list[int]:
@@ -82,23 +88,12 @@ def learn_tree(table: Table, names: Sequence[str], target: str, recipe: Recipe) 
 def cells_of(code: NumberCode | CategoryCode, column: Column) -> np.ndarray:
     """Numbers, days since 1970, or the positions of categories. NaN is a gap, or a category that was never seen."""
     if isinstance(code, CategoryCode):
-        positions = code.positions(labelled(column))
+        positions = code.positions(column)
         return np.where(positions < 0, np.nan, positions)
     numbers = code.numbers(column)
-    return (column.values - np.datetime64(0, "ms")) / DAY if column.kind == code.kind == "date" else numbers
+    return amounts_in(column) if column.kind == code.kind == "date" else numbers
 
 
-def _notes(code: NumberCode | CategoryCode, column: Column, cells: np.ndarray) -> Iterator[str]:
-    is_gap = np.isnan(cells)
-    if isinstance(code, CategoryCode) and (is_new := is_gap & ~column.missing).any():
-        column, is_gap = labelled(column), column.missing
-        unseen = quoted([column.labels[at] for at in np.unique(column.values[is_new])], 5)
-        yield _("“{name}” holds {values}, never seen in training, which counts as unknown.").format(
-            name=code.name, values=unseen
-        )
-    if count := int(is_gap.sum()):
-        yield ngettext(
-            "“{name}” is missing or unusable in {count} row, which is shared among the branches that ask for it.",
-            "“{name}” is missing or unusable in {count} rows, which are shared among the branches that ask for it.",
-            count,
-        ).format(name=code.name, count=format_number(count))
+def gap_notes(columns: Iterable[Column]) -> list[str]:
+    message = _("A value is missing or unusable in {cells}. Such a row is shared among the branches that ask for it.")
+    return tally_note(message, gap_counts(columns))

@@ -67,7 +67,7 @@ class Nodes(Struct, frozen=True):
 
     def descend(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rows' answers, their last sure nodes and likeliest leaves, and how much of them reaches each node."""
-        from workbench.models.prediction.trees._kernels import descend
+        from workbench.models.prediction.trees.routing_kernels import descend
 
         firsts = np.searchsorted(self.parents, np.arange(len(self) + 1))
         links = np.column_stack([self.asks, firsts[:-1], np.diff(firsts), self.categories])

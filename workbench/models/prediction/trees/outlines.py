@@ -11,6 +11,7 @@ from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.prediction.trees.nodes import Nodes
 from workbench.models.prediction.trees.wording import Wording, rows_of
+from workbench.models.showing import rows_by_group
 
 MOST_TWIGS, MOST_RULES, MOST_LINES = 3000, 1000, 300
 
@@ -46,17 +47,12 @@ def lit(tree: Hierarchy, nodes: Collection[int]) -> Hierarchy:
     return replace(tree, twigs=tuple(twigs))
 
 
-def rows_by_node(homes: np.ndarray, rows: np.ndarray, count: int) -> RowSets:
-    order = np.argsort(homes, kind="stable")
-    return RowSets(np.searchsorted(homes[order], np.arange(count + 1)), rows[order].astype(np.int32))
-
-
 def drawn_members(nodes: Nodes, leaves: np.ndarray, rows: np.ndarray) -> RowSets:
     """Rows whose leaf is not drawn belong to the nearest node that is."""
     count = len(top_of(nodes, MOST_TWIGS))
     while (is_hidden := leaves >= count).any():
         leaves = np.where(is_hidden, nodes.parents[leaves], leaves)
-    return rows_by_node(leaves, rows, count)
+    return rows_by_group(leaves, rows, count)
 
 
 def rules(words: Wording, members: RowSets) -> Listing:

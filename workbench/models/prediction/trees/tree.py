@@ -1,29 +1,27 @@
 """A tree of questions that predicts a column: ID3, C4.5, or a tree of numbers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
-
-import numpy as np
 
 from workbench.core.blocks import Block, Hierarchy, Style, Text, Value
 from workbench.core.method import method
 from workbench.core.model import Learner
-from workbench.core.progress import part_of_progress
+from workbench.core.progress import part_of_progress, report_progress
 from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.stepping import Timeline
 from workbench.core.table import Table
 from workbench.core.words import _
-from workbench.models.columns import INPUT_KINDS, numbers_in, quoted
+from workbench.models.columns import INPUT_KINDS
 from workbench.models.evaluation import Task, evaluate, learning_task
 from workbench.models.prediction.trees import outlines
 from workbench.models.prediction.trees.growing import Recipe, Split
-from workbench.models.prediction.trees.model import TreeModel, learn_tree
+from workbench.models.prediction.trees.model import TreeModel, gap_notes, learn_tree
 from workbench.models.prediction.trees.questionnaire import Answers, walk
 from workbench.models.prediction.trees.steps import Growth
 from workbench.models.prediction.trees.verdict import verdict
 from workbench.models.prediction.trees.wording import Wording
-from workbench.models.showing import NewRows, answer_new_rows
+from workbench.models.showing import NewRows, answer_new_rows, rows_by_group
 
 # Above this, one fifth of the rows is test enough.
 MOST_FOR_ALL_FOLDS = 50_000
@@ -92,8 +90,10 @@ def tree(
     with part_of_progress(1, 2):
         evaluation = evaluate(task, _learner(task, recipe), model, seed, len(task.table) > MOST_FOR_ALL_FOLDS)
     words, nodes, rows = model.wording, model.nodes, task.training_rows
+    report_progress()
     leaves = nodes.descend(model.cells(task.training))[1][1]
     drawing, walked = _with_case(model, outlines.drawing(words, outlines.drawn_members(nodes, leaves, rows)), case)
+    report_progress()
     growth = Growth(words, drawing, grown, recipe)
     answers, doubts = answer_new_rows(model, new_rows, "prediction", _("Predicted {target}").format(target=target))
     blocks = (
@@ -102,13 +102,13 @@ def tree(
         *evaluation.values,
         *_values(words),
         *answers,
-        outlines.rules(words, outlines.rows_by_node(leaves, rows, len(nodes))),
+        outlines.rules(words, rows_by_group(leaves, rows, len(nodes))),
         outlines.procedure(words),
         *evaluation.inputs,
         *evaluation.answers,
         growth.table(0),
     )
-    warnings = (*evaluation.warnings, *_gap_warnings(task), *doubts)
+    warnings = (*evaluation.warnings, *gap_notes(task.training.columns[:-1]), *doubts)
     return Result(verdict(words, evaluation, prune), blocks, warnings, len(rows), model, Timeline(growth))
 
 
@@ -140,10 +140,3 @@ def _values(words: Wording) -> tuple[Value, ...]:
         Value("depth", _("Most questions"), len(nodes.path(len(nodes) - 1)), prominence="working"),
         Value(name, title, float(nodes.impurities[0]), Style(digits=3), "working"),
     )
-
-
-def _gap_warnings(task: Task) -> Iterator[str]:
-    columns = task.training.columns[:-1]
-    if names := [c.name for c in columns if (c.missing if c.has_labels else np.isnan(numbers_in(c))).any()]:
-        message = _("Some cells of {names} are missing or unusable. Such a row is shared among a question’s branches.")
-        yield message.format(names=quoted(names, 5))

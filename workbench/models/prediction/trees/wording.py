@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.column_values import DAY
 from workbench.core.model import Input
 from workbench.core.numbers import format_exact, format_number, format_percent
 from workbench.core.words import _, count_of
 from workbench.models.prediction.trees.nodes import OTHER, Nodes
 
-DAY = np.timedelta64(86_400_000, "ms")
 MOST_NAMED = 4
 
 

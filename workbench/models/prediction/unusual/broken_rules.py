@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from workbench.models.prediction.rules.rule import Between, Coverage, Equals, If
 from workbench.models.prediction.rules.search import find_rules
 from workbench.models.prediction.unusual.finding import Finding, cell_words
 from workbench.models.prediction.unusual.survey import Survey
+from workbench.models.showing import rows_by_group
 
 LEAST_COVERED, MOST_BROKEN, LEAST_CONTRAST, LEAST_RATIO = 15, 0.02, 12, 8
 LENGTH, MOST_SEARCHED, MOST_OUTCOMES = 2, 5000, 12
@@ -25,17 +26,28 @@ EDGE, VERY_EDGE = 0.15, 0.03
 MOST_BEYOND = 0.15
 
 
+class Claim(NamedTuple):
+    """A rule, the rows that it covers, and the position of its outcome among the labels."""
+
+    rule: IfThen
+    covered: np.ndarray
+    outcome: int
+
+
 def broken_rules(survey: Survey) -> Iterator[Finding]:
     coverage = Coverage(survey.table)
     for column in (column for column in survey.table.columns if column.has_labels):
         others = [other for other in survey.table.columns if other is not column]
-        rules = [rule for other in others if other.has_labels for rule in _lookups(other, column, survey.caution)]
+        claims = [claim for other in others if other.has_labels for claim in _lookups(other, column, survey.caution)]
         if others and (len(column.labels) <= MOST_OUTCOMES or column.name == survey.target):
             known = Table([*others, column]).take(np.flatnonzero(~column.missing))
-            rules += find_rules(known, LENGTH, survey.seed, MOST_SEARCHED)
-        for rule in dict.fromkeys(rules):
+            for rule in find_rules(known, LENGTH, survey.seed, MOST_SEARCHED):
+                covered = np.flatnonzero(coverage.of(rule.conditions) & ~column.missing)
+                claims.append(Claim(rule, covered, column.labels.index(rule.outcome)))
+        counts = category_counts(column)
+        for claim in {claim.rule: claim for claim in claims}.values():
             report_progress()
-            yield from _breaches(rule, column, coverage, survey.caution)
+            yield from _breaches(claim, column, counts, coverage, survey.caution)
 
 
 def _is_seldom(broken: Any, covered: Any, caution: float) -> Any:
@@ -43,20 +55,24 @@ def _is_seldom(broken: Any, covered: Any, caution: float) -> Any:
     return is_few & (covered >= LEAST_COVERED * caution)
 
 
-def _lookups(key: Column, column: Column, caution: float) -> Iterator[IfThen]:
+def _lookups(key: Column, column: Column, caution: float) -> Iterator[Claim]:
     """Rules such as “a city has one country”, for every category however many there are."""
     report_progress()
     known, width = ~(key.missing | column.missing), len(column.labels)
     pairs, counts = np.unique(key.values[known].astype(np.int64) * width + column.values[known], return_counts=True)
     keys, outcomes = np.divmod(pairs, width)
     covered = np.bincount(keys, counts)[keys]
-    for at in np.flatnonzero(_is_seldom(covered - counts, covered, caution)).tolist():
-        yield IfThen((Equals(key.name, key.labels[keys[at]]),), column.labels[outcomes[at]])
+    if len(nearly_kept := np.flatnonzero(_is_seldom(covered - counts, covered, caution))):
+        rows = rows_by_group(key.values[known], np.flatnonzero(known), len(key.labels))
+        for at in nearly_kept.tolist():
+            rule = IfThen((Equals(key.name, key.labels[keys[at]]),), column.labels[outcomes[at]])
+            yield Claim(rule, rows[keys[at]], outcomes[at])
 
 
-def _breaches(rule: IfThen, column: Column, coverage: Coverage, caution: float) -> Iterator[Finding]:
-    counts, outcome = category_counts(column), column.labels.index(rule.outcome)
-    covered = np.flatnonzero(coverage.of(rule.conditions) & ~column.missing)
+def _breaches(
+    claim: Claim, column: Column, counts: np.ndarray, coverage: Coverage, caution: float
+) -> Iterator[Finding]:
+    rule, covered, outcome = claim
     is_broken = column.values[covered] != outcome
     broken, is_doubtful = int(is_broken.sum()), np.zeros(len(covered), bool)
     # A rule says nothing if its outcome is as usual everywhere else.

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
-import numpy as np
-
 from workbench.core.blocks import Block, Text, Value
 from workbench.core.errors import Refusal
 from workbench.core.method import method
@@ -15,8 +13,7 @@ from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.table import Table
 from workbench.core.words import _, count_of, listed, ngettext
-from workbench.models.columns import INPUT_KINDS, MANY, choose_inputs, fault_of, quoted, require_rows
-from workbench.models.prediction.rules.rule import Missing
+from workbench.models.columns import INPUT_KINDS, MANY, choose_inputs, fault_of, gap_counts, quoted, require_rows
 from workbench.models.prediction.unusual.broken_rules import broken_rules
 from workbench.models.prediction.unusual.finding import KINDS, Finding
 from workbench.models.prediction.unusual.lonely_rows import lonely_rows
@@ -143,7 +140,7 @@ def _warnings(survey: Survey, strays: Sequence[float]) -> Iterator[str]:
         yield message.format(rows=listed(format_exact(row + 1) for row in strays))
     if len(survey.table) < MANY:
         yield _("With fewer than {count} rows, only glaring exceptions can be seen.").format(count=MANY)
-    if gaps := [column.name for column in survey.table.columns if np.any(Missing(column.name).holds(column))]:
+    if gaps := [name for name, count in gap_counts(survey.table.columns).items() if count]:
         yield _("Some cells of {names} are missing or unusable, so their rows were checked only in part.").format(
             names=quoted(gaps)
         )

@@ -9,7 +9,7 @@ from workbench.core.chart import Axis, Colour, Points
 from workbench.core.numbers import format_number
 from workbench.core.table import Column, Table
 from workbench.core.words import _
-from workbench.models.prediction.rules.naming import naming_column, row_names
+from workbench.models.columns import naming_column, row_names
 from workbench.models.prediction.rules.rule import amounts_in
 from workbench.models.prediction.unusual.finding import KINDS, Finding, cell_words
 from workbench.models.prediction.unusual.survey import Survey
@@ -22,7 +22,7 @@ COLOURS: tuple[Colour, ...] = ("muted", 1, 0)
 def exception_listings(table: Table, findings: Sequence[Finding]) -> list[Listing]:
     """One to read, with the worst, and one with every detail of them all."""
     rows, naming = np.array([each.row for each in findings], int), naming_column(table)
-    named = {} if naming is None else {"name": row_names(naming, rows)}
+    named = {} if naming is None else {"name": row_names(naming, rows, "{number}")}
     details = Table(
         {
             "rank": np.arange(len(rows)) + 1,

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _, listed
+from workbench.models.columns import holds_0_or_1
 from workbench.models.prediction.unusual.finding import cell_words
 from workbench.models.prediction.unusual.measure import Measure
 from workbench.models.prediction.unusual.terms import Term, category_terms, number_terms
@@ -52,6 +53,6 @@ class Survey(NamedTuple):
 
 def _as_judged(column: Column) -> Column:
     """A column of just 0 and 1 holds categories."""
-    if column.kind != "number" or not np.isin(column.values[~column.missing], (0, 1)).all():
+    if column.kind != "number" or not holds_0_or_1(column.values):
         return column
     return Column(column.name, "category", np.nan_to_num(column.values, nan=-1).astype(np.int32), ("0", "1"))
