@@ -115,3 +115,11 @@ def test_test_rows_that_copy_training_rows_are_not_scored(sales):
     table = wb.split(wb.append(sales, other=sales).table).table
     is_test = parts(table) == "test"
     assert scored_rows(wb.regression(table, target="sales")) == np.flatnonzero(is_test & np.roll(is_test, 200)).tolist()
+
+
+def test_a_code_that_repeats_only_in_the_test_rows_is_left_out():
+    random = np.random.default_rng(0)
+    customers, spending = [f"customer {at}" for at in range(45)], random.normal(size=45)
+    cells = {"customer": customers * 2, "x": random.normal(size=90), "y": np.tile(spending, 2)}
+    result = wb.tree(wb.Table(cells | {"Part": ["training"] * 45 + ["test"] * 45}), target="y", prune=False)
+    assert result.values["r2"] < 0.1 and "Left out “customer”: in the training rows" in result.warnings[0]

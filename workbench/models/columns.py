@@ -93,8 +93,13 @@ def require_rows(count: int, least: int) -> None:
         raise Refusal(message.format(least=least, count=count))
 
 
-def choose_inputs(table: Table, chosen: Sequence[str] | None, answer: str | None) -> tuple[list[str], list[str]]:
-    """The names of the columns to learn from, and a warning for those left out. `answer` is never an input."""
+def choose_inputs(
+    table: Table, chosen: Sequence[str] | None, answer: str | None, is_test: np.ndarray | None = None
+) -> tuple[list[str], list[str]]:
+    """The names of the columns to learn from, and a warning for those left out. `answer` is never an input.
+
+    A row that `is_test` can show a column to be unfit, but never make it fit.
+    """
     if chosen:
         if answer in chosen:
             message = _("“{name}” holds the answers, so it cannot be an input as well.")
@@ -107,6 +112,8 @@ def choose_inputs(table: Table, chosen: Sequence[str] | None, answer: str | None
     for column in columns:
         report_progress()
         fault = fault_of(column) or _identifies_rows(column, len(columns) == 1)
+        if not fault and is_test is not None and not is_test.all() and (fault := fault_of(column.take(~is_test))):
+            fault = _("in the training rows, {cause}").format(cause=fault)
         faults[column.name] = fault or (_gives_away(column, table[answer]) if answer else "")
     if answer and len(usable := [name for name, fault in faults.items() if not fault]) > 1:
         cause = _("the values are those of “{name}” in other words or units (choose such a column to use it)")

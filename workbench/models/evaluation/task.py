@@ -90,8 +90,8 @@ def learning_task(table: Table, target: str, columns: Sequence[str] | None, want
     rows, lost_rows = rows_with_target(table, target)
     table = table.take(rows) if lost_rows else table
     answers = as_answers(table[target], wanted)
-    names, left_out = choose_inputs(table, columns, target)
-    return Task.of([table[name] for name in names], answers, rows, marked_as_test(table), [*lost_rows, *left_out])
+    names, left_out = choose_inputs(table, columns, target, is_test := marked_as_test(table))
+    return Task.of([table[name] for name in names], answers, rows, is_test, [*lost_rows, *left_out])
 
 
 def rows_with_target(table: Table, target: str) -> tuple[np.ndarray, list[str]]:
