@@ -150,7 +150,7 @@ def test_new_rows_fall_where_the_same_old_rows_did_and_gaps_are_reported(shopper
         record | {"row": at + 1} for at, record in enumerate(result.tables["members"].records()[::10])
     ]
     assert len(result.tables["members"]) == 150 and "kind = casual" in result.tables["weights"].names
-    assert all(any(f"“{name}” has" in warning for warning in result.warnings) for name in ("visits", "kind"))
+    assert any("“visits” (3) and “kind” (1)" in warning for warning in result.warnings)
 
 
 def test_rare_and_missing_classes_share_a_slice(shoppers):
