@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 
 import workbench as wb
 from workbench.models.neural.mlp.points import made_points
+from workbench.ui.neural.mlp.points import new_points
 
 
 def opened(user, table, **settings):
@@ -66,7 +67,7 @@ def test_the_scores_tab_starts_with_the_scores(user, circles):
 
 
 def test_layers_grow_and_shrink(user, circles):
-    user.click(circles.diagram.sizers[0][0])
+    user.click(circles.diagram.heads.sizers[0][0])
     user.click(circles.add_layer)
     assert [layer.size for layer in circles.diagram.scene.layers] == [2, 7, 8, 4, 1]
     for _ in range(3):
@@ -96,6 +97,32 @@ def test_a_painted_stroke_becomes_rows_of_the_table(user, circles):
     assert circles.diagram.scene.layers[-1].size == 3
     user.control("Z")
     assert len(user.document["Rows"].content) == 100
+
+
+def test_the_rubber_deletes_the_rows_under_it_but_leaves_two_classes(user):
+    table = wb.Table({"x": [0, 1, 2, 8, 9, 5], "y": [0, 3, 1, 9, 6, 5], "class": list("AAABAA")})
+    view = opened(user, table)
+    view.side.brush.setCurrentIndex(4)
+    view.side.brush.activated.emit(4)
+    for x, y in ((5.0, 5.0), (8.0, 9.0)):
+        user.click(view.side.answer, view.side.answer.places(np.array([x]), np.array([y]))[0].toPoint() + QPoint(4, 4))
+    assert user.document["Rows"].content["x"].cells() == [0, 1, 2, 8, 9]
+    assert "two classes" in view.problem.text()
+
+
+def test_points_to_paint_need_no_table_and_suit_other_learners(user):
+    new_points(user.window.session)
+    user.wait()
+    assert user.views[0].side.brush.isVisible()
+    assert user.document.run(user.document.analyse("perceptron", "Two blobs").id).values["accuracy"] == 1
+
+
+def test_the_networks_colour_classes_alike(user):
+    table = wb.Table({"x": [0, 1, 2, 8, 9, 7], "y": [0, 3, 1, 9, 6, 5], "class": ["yes"] * 3 + ["no"] * 3})
+    charts = opened(user, table).diagram.scene.answer.chart, wb.perceptron(table, target="class").blocks[0]
+    for chart in charts:
+        colours = {mark.legend.split()[-1]: mark.colour for mark in chart.marks if getattr(mark, "legend", "")}
+        assert colours == {"yes": 0, "no": 1}
 
 
 def test_made_points_become_a_table_with_a_network(user, circles):

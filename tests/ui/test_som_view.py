@@ -68,7 +68,7 @@ def test_the_tabs_follow_the_player_until_one_is_picked(user, view):
     assert view.canvas.picture is pictures.segments and len(view.canvas.scene.new_winners) == 5
     user.click(view.player.buttons["first"])
     assert view.canvas.picture is wiring.learning and not len(view.canvas.scene.new_winners)
-    assert view.side.charts["net"].isVisible()
+    assert view.side.net.isVisible()
     user.click(view.tabs, view.tabs.tabRect(list(TABS).index("u_matrix")).center())
     user.click(view.player.buttons["last"])
     assert view.canvas.picture is pictures.u_matrix and view.side.segments.isVisible()

@@ -6,11 +6,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from workbench.core.blocks import Chart
-from workbench.core.chart import Axis, Handle, Line, Mark, Points, Regions
+from workbench.core.chart import Axis, Colour, Handle, Line, Mark, Points, Regions
+from workbench.core.ordering import label_order
 from workbench.core.table import Column
 from workbench.core.words import _
 from workbench.models.discovery.groups.plane import Plane, plane_for
 from workbench.models.encoding import Encoding
+from workbench.models.neural.classes import class_colour
 from workbench.models.neural.family.outputs import Outputs
 from workbench.models.showing import padded_limits, sample_note
 
@@ -54,14 +56,18 @@ class Territory:
     def __init__(self, points: np.ndarray, encoding: Encoding, target: Column, rows: np.ndarray, seed: int) -> None:
         self.points, self.target, self.rows, self.outputs = points, target, rows, Outputs.of(target)
         self.plane = roomy_plane(points, encoding, seed)
+        ranks = np.argsort(label_order(target)).tolist() if target.has_labels else []
+        self.colours = np.array([class_colour(rank) for rank in ranks], int)
 
     def chart(self, sums: Sums | None, row: int | None = None, marks: Iterable[Mark] = ()) -> Chart:
         """`marks` are in the plane, which a curve has only in part. Without `sums`, nothing is learned yet."""
         plane, title = self.plane, _("What it answers")
         if not self.outputs.classes:
             return self._fit_chart(sums, title, marks)
-        dots = grouped_points(plane.spots, self.rows[plane.rows], self.target.values[plane.rows], self._legends())
-        shown = [] if row is None else [Handle(*spot_of(plane, self.points, row), "", int(self.target.values[row]))]
+        kinds, legends = self.target.values, self._legends()
+        groups = grouped_points(plane.spots, self.rows[plane.rows], kinds[plane.rows], legends)
+        dots = (replace(mark, colour=int(self.colours[int(mark.colour)])) for mark in groups)
+        shown = [] if row is None else [Handle(*spot_of(plane, self.points, row), "", int(self.colours[kinds[row]]))]
         wash = [self._regions(sums)] if sums else []
         cut = _("The regions are cut through the average row.") * (self.points.shape[1] > 2)
         return Chart("map", title, plane.x, plane.y, (*wash, *dots, *marks, *shown), f"{plane.note} {cut}".strip())
@@ -75,7 +81,8 @@ class Territory:
             if max(abs(dx), abs(dy)) > 1e-6 * abs(base) + 1e-9:
                 x, y = (ends, -(base + dx * ends) / dy) if abs(dy) > abs(dx) else (-(base + dy * ends) / dx, ends)
                 x, y = left + x * (right - left), bottom + y * (top - bottom)
-                yield Line(x, y, "muted", dashed=True) if is_former else Line(x, y, "ink" if len(corner) == 1 else at)
+                own: Colour = "ink" if len(corner) == 1 else int(self.colours[at])
+                yield Line(x, y, "muted" if is_former else own, dashed=is_former)
 
     def _legends(self) -> list[str]:
         classes = self.outputs.classes
@@ -90,7 +97,7 @@ class Territory:
         leads = np.abs(found[:, 0]) if found.shape[1] == 1 else np.diff(np.sort(found)[:, -2:])[:, 0]
         # Fading towards the border hides the steps of the grid.
         strengths = np.tanh(4 * leads / (np.median(leads) or 1.0))
-        return Regions(self.outputs.decide(found).reshape(GRID, GRID), strengths.reshape(GRID, GRID))
+        return Regions(self.colours[self.outputs.decide(found)].reshape(GRID, GRID), strengths.reshape(GRID, GRID))
 
     def _fit_chart(self, sums: Sums | None, title: str, marks: Iterable[Mark]) -> Chart:
         plane, drawn = self.plane, self.plane.rows

@@ -78,10 +78,6 @@ class TargetCode(Struct, frozen=True):
     def neurons(self) -> tuple[str, ...]:
         return self.classes[len(self.classes) == 2 :] or (self.name,)
 
-    def colour_of(self, position: int) -> int:
-        """The second class has the colour of positive figures, since a lone output neuron stands for it."""
-        return 1 - position if position < 2 else position
-
     def encode(self, column: Column) -> np.ndarray:
         wanted = column.values[:, None]
         if self.classes:

@@ -12,6 +12,7 @@ from workbench.core.words import _
 from workbench.models.discovery.groups.plane import plane_for
 from workbench.models.encoding import NumberCode
 from workbench.models.neural.activations import CURVES
+from workbench.models.neural.classes import class_colour
 from workbench.models.neural.mlp.recipe import Lesson
 from workbench.models.showing import padded_limits, sample_note, sample_rows
 
@@ -38,7 +39,7 @@ class Painter:
         self.lesson, code, seed = lesson, lesson.code, lesson.rule.seed
         inputs, targets = (np.concatenate(pair) for pair in zip(lesson.rows[:2], lesson.held[:2], strict=True))
         drawn = sample_rows(len(inputs), MOST_SPOTS, seed)
-        self._colours = [lesson.target.colour_of(at) for at in range(len(lesson.target.classes))]
+        self._colours = [class_colour(at) for at in range(len(lesson.target.classes))]
         self._note = sample_note(len(drawn), len(inputs))
         self._inputs, self._actual = inputs[drawn], lesson.target.decode(targets[drawn])
         scores = (self._inputs - code.offset) / code.gain

@@ -1,22 +1,23 @@
-"""The drawn network, and the clicks and keys that change its weights, inputs and layers."""
+"""The drawn network, and the clicks and keys that change its weights and inputs."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.core.cells import parse_number
 from workbench.core.numbers import format_exact, format_number
 from workbench.core.words import _
 from workbench.models.neural.mlp.pacing import Scene
 from workbench.ui.neural.mlp.drawing import draw_figures, draw_flow, draw_network
-from workbench.ui.neural.mlp.layout import FOOT, Arrow, Layout
-from workbench.ui.neural.mlp.shading import clear_sheet
+from workbench.ui.neural.mlp.heads import Heads
+from workbench.ui.neural.mlp.layout import Arrow, Layout
+from workbench.ui.neural.shading import clear_sheet
 from workbench.ui.popups import shortcut
-from workbench.ui.theme import colours, font
-from workbench.ui.widgets import discard, styled, tip, tool
+from workbench.ui.theme import font
+from workbench.ui.widgets import OneLine, styled, tip
 
 BEAD_MILLISECONDS, BEAD_STEPS = 25, 48
 MAP_HELP = _(
@@ -28,11 +29,10 @@ Part = Arrow | int
 
 
 class Diagram(QWidget):
-    """`resized` gives a hidden layer's position and the neurons to add to it."""
+    """Its `heads` go above it and its `hint` below, so that a saved picture has neither buttons nor hints."""
 
     weight_set = Signal(int, float)
     input_set = Signal(int, float)
-    resized = Signal(int, int)
     typing = Signal()
     refused = Signal(str)
 
@@ -42,7 +42,7 @@ class Diagram(QWidget):
         self.places: Layout | None = None
         self.names: Mapping[int, str] = {}
         self.ringed: tuple[int, ...] = ()
-        self.sizers: list[tuple[QToolButton, QToolButton]] = []
+        self.heads, self.hint = Heads(), OneLine("small")
         self._pointed: Part | None = None
         self._phase = 0
         self._sheet: QPixmap | None = None
@@ -67,6 +67,7 @@ class Diagram(QWidget):
             self._beads.start()
         else:
             self._beads.stop()
+        self.hint.setText(self._hint())
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -86,13 +87,6 @@ class Diagram(QWidget):
             painter.drawPixmap(0, 0, self._sheet)
             draw_flow(painter, self.scene, self.places, self._phase / BEAD_STEPS)
             draw_figures(painter, self.scene, self.places)
-            painter.setFont(font(12))
-            painter.setPen(QColor(colours().muted))
-            for at, (layer, boxes) in enumerate(zip(self.scene.layers, self.places.boxes, strict=True)):
-                title = {0: _("Inputs"), len(self.scene.layers) - 1: _("Output")}.get(at, format_number(layer.size))
-                painter.drawText(QRectF(boxes[0].center().x() - 40, 2, 80, 22), Qt.AlignmentFlag.AlignCenter, title)
-            hint = painter.fontMetrics().elidedText(self._hint(), Qt.TextElideMode.ElideRight, self.width() - 8)
-            painter.drawText(QRectF(4, self.height() - FOOT, self.width(), FOOT), Qt.AlignmentFlag.AlignVCenter, hint)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(self._part_at(event.position()))
@@ -124,17 +118,7 @@ class Diagram(QWidget):
         layers, metrics = self.scene.layers, QFontMetrics(font(12))
         widest = max(metrics.horizontalAdvance(neuron.name) for neuron in layers[0].neurons)
         self.places = Layout(layers, self.size(), widest)
-        while len(self.sizers) > len(layers) - 2:
-            for button in self.sizers.pop():
-                discard(button)
-        for at in range(len(self.sizers), len(layers) - 2):
-            fewer = tool("minus", _("One neuron fewer"), partial(self.resized.emit, at, -1))
-            self.sizers.append((fewer, tool("plus", _("One neuron more"), partial(self.resized.emit, at, 1))))
-        for pair, boxes in zip(self.sizers, self.places.boxes[1:], strict=False):
-            for button, offset in zip(pair, (-36, 12), strict=True):
-                button.setParent(self)
-                button.setGeometry(round(boxes[0].center().x()) + offset, 2, 24, 22)
-                button.setVisible(self.places.gap >= 72)
+        self.heads.follow(self.places, [layer.size for layer in layers])
 
     def _part_at(self, point: QPointF) -> Part | None:
         if self.places is None:
@@ -146,6 +130,7 @@ class Diagram(QWidget):
         if part != self._pointed and not self.entry.isVisible():
             self._pointed, self._sheet = part, None
             self.setCursor(Qt.CursorShape.ArrowCursor if part is None else Qt.CursorShape.PointingHandCursor)
+            self.hint.setText(self._hint())
             self.update()
 
     def _index(self, arrow: Arrow) -> int:

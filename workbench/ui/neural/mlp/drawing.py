@@ -10,10 +10,11 @@ from workbench.core.numbers import format_number
 from workbench.core.words import _
 from workbench.models.neural.mlp.pacing import Neuron, Scene
 from workbench.ui.neural.mlp.layout import Arrow, Layout
-from workbench.ui.neural.mlp.shading import draw_grid, sign_colour, signed
+from workbench.ui.neural.shading import draw_grid, sign_colour, signed
+from workbench.ui.painting import CUT_MIDDLE, write, write_at
 from workbench.ui.theme import blend, colours, font
+from workbench.ui.widgets import RIGHT
 
-Align = Qt.AlignmentFlag
 FULL_WEIGHT, ROOM_FOR_FIGURE = 2.5, 34
 
 
@@ -39,7 +40,8 @@ def draw_network(painter: QPainter, scene: Scene, layout: Layout, ringed: Contai
             _draw_name(painter, neuron, box, layout, at)
         if more := layer.size - len(layer.neurons):
             below = QPointF(layout.boxes[at][-1].center().x(), layout.boxes[at][-1].bottom() + 11)
-            _write(painter, below, _("+ {count} more").format(count=format_number(more)), 11, colours().muted)
+            text = _("+ {count} more").format(count=format_number(more))
+            write_at(painter, below, text, colours().muted, font(11, True))
 
 
 def draw_flow(painter: QPainter, scene: Scene, layout: Layout, phase: float) -> None:
@@ -61,15 +63,13 @@ def draw_figures(painter: QPainter, scene: Scene, layout: Layout) -> None:
             # Arrows are furthest apart at their busier end, and they cross in the middle.
             fed, feeding = len(layout.boxes[arrow.layer]), len(layout.boxes[arrow.layer - 1])
             share = 0.5 if min(fed, feeding) == 1 else 0.27 if feeding > fed else 0.73
-            _write(painter, arrow.line.pointAt(share), text, 13, colours().ink, colours().raised)
+            write_at(painter, arrow.line.pointAt(share), text, face=font(13, True), ground=colours().raised)
     for layer, boxes, is_roomy in zip(scene.layers, layout.boxes, layout.is_roomy, strict=True):
         for neuron, box in zip(layer.neurons, boxes, strict=True):
-            if neuron.beside and is_roomy:
-                below = QPointF(box.center().x(), box.bottom() + 12)
-                _write(painter, below, neuron.beside, 13, colours().accent, colours().accent_wash)
-            elif neuron.beside and box.width() >= ROOM_FOR_FIGURE:
-                below = QPointF(box.center().x(), box.bottom() - 4)
-                _write(painter, below, neuron.beside, 10, colours().accent, colours().accent_wash)
+            if neuron.beside and (is_roomy or box.width() >= ROOM_FOR_FIGURE):
+                drop, pixels = (12, 13) if is_roomy else (-4, 10)
+                below = QPointF(box.center().x(), box.bottom() + drop)
+                write_at(painter, below, neuron.beside, colours().accent, font(pixels, True), colours().accent_wash)
 
 
 def _flow(scene: Scene, arrow: Arrow) -> float | None:
@@ -92,33 +92,18 @@ def _draw_neuron(painter: QPainter, neuron: Neuron, box: QRectF) -> None:
     painter.drawRoundedRect(box, 4, 4)
     if has_figure:
         pixels = min(15, int((box.width() - 3) / (0.63 * len(neuron.inside))))
-        _write(painter, box.center(), neuron.inside, max(pixels, 8), colours().ink)
+        write_at(painter, box.center(), neuron.inside, face=font(max(pixels, 8), True))
 
 
 def _draw_name(painter: QPainter, neuron: Neuron, box: QRectF, layout: Layout, layer: int) -> None:
-    painter.setFont(font(12))
-    painter.setPen(QColor(colours().ink))
+    """Names are cut in the middle, as those of classes often differ only at their ends."""
     if layout.is_roomy[layer]:
-        place, align = QRectF(box.left() - 24, box.top() - 18, box.width() + 48, 16), Align.AlignCenter
+        above = QRectF(box.left() - 24, box.top() - 18, box.width() + 48, 16)
+        write(painter, above, neuron.name, face=font(12), cut=CUT_MIDDLE)
     elif layer == 0:
-        place, align = QRectF(2, box.top(), layout.name_room - 8, box.height()), Align.AlignRight | Align.AlignVCenter
+        before = QRectF(2, box.top(), layout.name_room - 8, box.height())
+        write(painter, before, neuron.name, face=font(12), align=RIGHT, cut=CUT_MIDDLE)
     elif layer == len(layout.boxes) - 1:
-        name = painter.fontMetrics().elidedText(neuron.name, Qt.TextElideMode.ElideRight, int(box.width()) + 36)
-        _write(painter, QPointF(box.center().x(), box.top()), name, 10, colours().ink, colours().raised)
-        return
-    else:
-        return
-    name = painter.fontMetrics().elidedText(neuron.name, Qt.TextElideMode.ElideMiddle, int(place.width()))
-    painter.drawText(place, align, name)
-
-
-def _write(painter: QPainter, centre: QPointF, text: str, pixels: int, colour: str, ground: str = "") -> None:
-    painter.setFont(font(pixels, strong=True))
-    place = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8, pixels + 5)
-    place.moveCenter(centre)
-    if ground:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(ground))
-        painter.drawRoundedRect(place, 4, 4)
-    painter.setPen(QColor(colour))
-    painter.drawText(place, Align.AlignCenter, text)
+        painter.setFont(font(10, True))
+        name = painter.fontMetrics().elidedText(neuron.name, CUT_MIDDLE, int(box.width()) + 44)
+        write_at(painter, QPointF(box.center().x(), box.top()), name, ground=colours().raised)

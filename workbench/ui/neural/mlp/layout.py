@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 
 from workbench.models.neural.mlp.pacing import Layer
 
-HEAD, FOOT, MORE = 34, 24, 16
+HEAD, FOOT, MORE = 10, 4, 16
 LARGEST_BOX, WIDEST_GAP, NAME_ROOM, ROOMY = 66, 170, 104, 84
 
 

@@ -4,10 +4,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from workbench.core.words import _
+from workbench.models.neural.classes import class_colour
 from workbench.models.neural.mlp.pacing import Run, Scene
-from workbench.ui.neural.mlp.pad import Pad
 from workbench.ui.neural.mlp.points import new_class
+from workbench.ui.neural.pad import Pad
 from workbench.ui.widgets import Picker, column, label, panel, row, say, tabbed
+
+# No class can have this name, as a cell's outer spaces are dropped.
+RUBBER = " "
 
 
 class Side(QWidget):
@@ -25,7 +29,7 @@ class Side(QWidget):
             picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             picker.setToolTip(name)
             picker.picked.connect(lambda _index, picker=picker: self._pick_weight(picker))
-        self.brush.setToolTip(_("Drag on the picture to add rows of this class to the table."))
+        self.brush.setToolTip(_("Drag on the picture to add rows of this class to the table, or to rub rows out."))
         self.brush.picked.connect(self._take_brush)
         pages = column(self.answer, self._notes[0]), column(row(self.across, self.up), self.surface, self._notes[1])
         pages[0].setStretch(0, 1)
@@ -54,8 +58,9 @@ class Side(QWidget):
                 picker.offer(names, list(names)[at % len(names)])
         self.tabs.setTabEnabled(1, len(names) > 1)
         kinds = (*classes, new_class(classes)) if can_paint else ()
-        self._colours = {kind: run.lesson.target.colour_of(at) for at, kind in enumerate(kinds)}
+        self._colours = {kind: class_colour(at) for at, kind in enumerate(kinds)}
         titles = {"": _("Paint: off")} | {kind: _("Paint {name}").format(name=kind) for kind in kinds}
+        titles |= {RUBBER: _("Rub out")} if can_paint else {}
         self.brush.offer(titles, self.kind if self.kind in titles else "")
         self._take_brush(self.kind)
 
@@ -71,7 +76,7 @@ class Side(QWidget):
             self.curves.show_picture(scene.curves)
 
     def _take_brush(self, kind: str) -> None:
-        self.answer.take_brush(self._colours.get(kind))
+        self.answer.take_brush(self._colours.get(kind), kind == RUBBER)
         if kind:
             self.tabs.setCurrentIndex(0)
 

@@ -4,21 +4,22 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGraphicsOpacityEffect
+from PySide6.QtWidgets import QComboBox, QGraphicsOpacityEffect, QTabBar
 
 from workbench.core.stepping import Edit
 from workbench.core.words import _, ngettext
 from workbench.models.neural.mlp.pacing import PACES, Pace, Paced, Run, Scene
 from workbench.models.neural.mlp.points import SHAPES, Shape
+from workbench.project.talks import Pose
 from workbench.ui.neural.mlp.diagram import Diagram
-from workbench.ui.neural.mlp.points import add_points, can_paint, paint_points
+from workbench.ui.neural.mlp.points import add_points, can_paint, paint_points, rub_out_points
 from workbench.ui.neural.mlp.side import Side
 from workbench.ui.popups import MenuEntry, menu_button
 from workbench.ui.results.analysis import AnalysisView
 from workbench.ui.session import Session
 from workbench.ui.widgets import OneLine, Picker, column, panel, row, say, tabbed, tool
 
-NEW_LAYER, NARROWEST_WITH_SIDE = 4, 600
+NEW_LAYER, NARROWEST_WITH_SIDE = 4, 560
 
 
 class PerceptronView(AnalysisView):
@@ -33,7 +34,9 @@ class PerceptronView(AnalysisView):
         self.add_layer = tool("layers-plus", _("Add a hidden layer"), partial(self._change_layers, 1))
         self.drop_layer = tool("layers-minus", _("Remove the last hidden layer"), partial(self._change_layers, -1))
         self.tools.insert(0, menu_button(_("New points"), self._new_points, "link"))
-        self.note, parts = OneLine("small"), row(self.diagram, self.side)
+        self._network = panel(drawn := column(self.diagram.heads, self.diagram, self.diagram.hint, spacing=0))
+        drawn.setStretch(1, 1)
+        self.note, parts = OneLine("small"), row(self._network, self.side)
         self.stage = panel(column(self.note, parts, spacing=2, margins=(12, 2)))
         parts.setStretch(0, 16)
         parts.setStretch(1, 9)
@@ -49,11 +52,13 @@ class PerceptronView(AnalysisView):
         self.pace.picked.connect(self._change_pace)
         self.side.changed.connect(self._follow_here)
         self.side.answer.painted.connect(self._paint)
+        self.side.answer.rubbed.connect(self._rub_out)
+        self.side.brush.picked.connect(self._fit_side)
         self.diagram.typing.connect(self.player.pause)
         self.diagram.refused.connect(self.complain)
         self.diagram.weight_set.connect(self._set_weight)
         self.diagram.input_set.connect(self._set_input)
-        self.diagram.resized.connect(self._resize_layer)
+        self.diagram.heads.resized.connect(self._resize_layer)
 
     def refresh(self) -> None:
         outcome = self.outcome
@@ -68,7 +73,7 @@ class PerceptronView(AnalysisView):
             part.setEnabled(timeline is not None)
         if outcome is not None:
             self.player.setVisible(outcome.stepped)
-            for drawn in (self.tabs, self._controls, self.diagram):
+            for drawn in (self.tabs, self._controls):
                 drawn.setVisible(result is not None)
             count = len(result.warnings) if result else 0
             title = ngettext("Scores and {count} note", "Scores and {count} notes", count) if count else _("Scores")
@@ -81,6 +86,23 @@ class PerceptronView(AnalysisView):
             self._take(Run(timeline))
         self._fit_side()
 
+    def pose(self) -> Pose:
+        if self.run is None:
+            return {}
+        pickers = {"across": self.side.across.currentIndex(), "up": self.side.up.currentIndex()}
+        return {"pace": self._pace, "tab": self.tabs.currentIndex(), "side": self.side.tabs.currentIndex(), **pickers}
+
+    def take_pose(self, pose: Pose) -> None:
+        """The pace says what a scene's steps count."""
+        controls: dict[str, QComboBox | QTabBar] = {"across": self.side.across, "up": self.side.up}
+        for name, control in (controls | {"tab": self.tabs, "side": self.side.tabs}).items():
+            if isinstance(at := pose.get(name), int) and 0 <= at < control.count():
+                control.setCurrentIndex(at)
+        if pose.get("pace") in self.pace.values:
+            self.pace.setCurrentIndex(self.pace.values.index(pose["pace"]))
+            self._set_speed(self._pace)
+            self._follow(None)
+
     def commands(self) -> list[MenuEntry]:
         return [(_("New points: {shape}").format(shape=entry[0]), entry[1]) for entry in self._new_points() if entry]
 
@@ -88,10 +110,13 @@ class PerceptronView(AnalysisView):
         self._fit_side()
 
     def _fit_side(self) -> None:
-        """A network that has not learned has no fit to show, and its figures can use the room."""
-        has_learned = self.run is not None and self.run.timeline.last_step > 0 and not self.diagram.isHidden()
-        self.side.setVisible(has_learned and self.width() >= NARROWEST_WITH_SIDE)
-        self.side.brush.setVisible(len(self.side.brush.values) > 1 and not self.side.isHidden())
+        """A network that has not learned has no fit to show. In a narrow pane, painting takes the network's place."""
+        is_drawn = self.run is not None and not self.tabs.isHidden()
+        has_learned = is_drawn and self.run is not None and self.run.timeline.last_step > 0
+        is_wide, is_painting = self.width() >= NARROWEST_WITH_SIDE, has_learned and bool(self.side.kind)
+        self.side.setVisible(has_learned and (is_wide or is_painting))
+        self._network.setVisible(is_drawn and (is_wide or not is_painting))
+        self.side.brush.setVisible(has_learned and len(self.side.brush.values) > 1)
 
     @property
     def _pace(self) -> Pace:
@@ -185,3 +210,7 @@ class PerceptronView(AnalysisView):
     def _paint(self, spots: np.ndarray) -> None:
         assert self.run is not None
         self.attempt(partial(paint_points, self.item.source, self.run.lesson, self.side.kind, spots))
+
+    def _rub_out(self, spots: np.ndarray, reach: np.ndarray) -> None:
+        assert self.run is not None
+        self.attempt(partial(rub_out_points, self.item.source, self.run.lesson, spots, reach))

@@ -7,10 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from workbench.models.neural.som.scene import Scene
-from workbench.ui.neural.som.tiles import Tiles, mixed, series_tints, tint
+from workbench.ui.neural.shading import mixed, tint
+from workbench.ui.neural.som.tiles import Tiles, series_tints
+from workbench.ui.painting import CUT_MIDDLE, write
 from workbench.ui.theme import colours, font
 
-CENTRED = Qt.AlignmentFlag.AlignCenter
 KEY_HEIGHT, SCALE_WIDTH = 22, 110
 
 
@@ -32,10 +33,7 @@ class Easel:
         return mixed(tint(colours().surface), series_tints(self.scene.segments), strengths)
 
     def write(self, box: QRectF, text: str, colour: str = "", pixels: int = 12, strong: bool = False) -> None:
-        self.painter.setFont(font(pixels, strong))
-        self.painter.setPen(QColor(colour or colours().ink))
-        fitted = self.painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
-        self.painter.drawText(box, CENTRED | Qt.TextFlag.TextDontClip, fitted)
+        write(self.painter, box, text, colour, font(pixels, strong), cut=CUT_MIDDLE)
 
     def disc(self, centre: QPointF, radius: float, fill: str | QColor, edge: str = "", width: float = 1.5) -> None:
         self.painter.setPen(QPen(QColor(edge), width) if edge else Qt.PenStyle.NoPen)

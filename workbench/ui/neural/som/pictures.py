@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor
 
 from workbench.core.numbers import format_number
 from workbench.core.words import _
+from workbench.ui.neural.shading import mixed, ramped, tint
 from workbench.ui.neural.som.easel import Easel
-from workbench.ui.neural.som.tiles import Tiles, extent, mixed, ramped, series_tints, shares_of, tint
+from workbench.ui.neural.som.tiles import Tiles, extent, series_tints, shares_of
 from workbench.ui.theme import colours
 
 PLANES_A_PAGE, PLANE_TITLE = 12, 32

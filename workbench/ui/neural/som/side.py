@@ -10,11 +10,14 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 from workbench.core.blocks import Block, Chart, Listing
 from workbench.core.numbers import format_percent
 from workbench.core.words import _, count_of
+from workbench.models.neural.mlp.pictures import Picture
+from workbench.ui.neural.pad import Pad
 from workbench.ui.neural.som.tiles import series_tints
 from workbench.ui.results.chart import ChartView
 from workbench.ui.widgets import column, label, panel, say, styled, tabbed
 
 SEGMENTS, NET, ERRORS = range(3)
+CURVES = ("quantization", "topographic")
 
 
 class FillingChart(ChartView):
@@ -42,29 +45,31 @@ class Side(QWidget):
         self.segments.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         for chosen in (self.segments.clicked, self.segments.activated):
             chosen.connect(lambda index: self.segment_opened.emit(index.row()))
-        self.charts = {name: FillingChart() for name in ("net", "quantization", "topographic")}
+        self.net, self.curves = FillingChart(), {name: Pad() for name in CURVES}
         self._note = label(role="small")
-        net = column(self.charts["net"], self._note, spacing=2)
+        net = column(self.net, self._note, spacing=2)
         net.setStretch(0, 1)
         pages: dict[str, QWidget] = {
             _("Profiles"): self.segments,
             _("Net"): panel(net),
-            _("Errors"): panel(column(self.charts["quantization"], self.charts["topographic"], spacing=0)),
+            _("Errors"): panel(column(*self.curves.values(), spacing=0)),
         }
         self.tabs, stack = tabbed(pages)
         self.tabs.currentChanged.connect(lambda: self.show_blocks(self._blocks))
         self.setLayout(column(self.tabs, stack))
 
     def show_blocks(self, blocks: Mapping[str, Block]) -> None:
-        """Only the page on show is drawn."""
+        """The net is slow to draw, so it is kept up to date only while it is on show."""
         self._blocks = blocks
         if isinstance(summary := blocks.get("summary"), Listing) and summary is not self._summary:
             self._summary = summary
             self._list_segments(summary)
-        for name in {NET: ("net",), ERRORS: ("quantization", "topographic")}.get(self.tabs.currentIndex(), ()):
+        if self.tabs.currentIndex() == NET and isinstance(chart := blocks.get("net"), Chart):
+            self.net.show_block(chart)
+            say(self._note, chart.note)
+        for name, pad in self.curves.items():
             if isinstance(chart := blocks.get(name), Chart):
-                self.charts[name].show_block(chart)
-                say(self._note, chart.note)
+                pad.show_picture(Picture(chart))
 
     def _list_segments(self, summary: Listing) -> None:
         self.segments.clear()

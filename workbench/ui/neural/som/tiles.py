@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
+from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from workbench.models.neural.som.grid import HEXAGON_ROW, Grid
+from workbench.ui.neural.shading import mixed, tint
 from workbench.ui.theme import colours
 
 LARGEST_CELL = 96
@@ -58,25 +59,10 @@ class Tiles:
         painter.drawImage(self.box.topLeft(), image)
 
 
-def tint(colour: str) -> np.ndarray:
-    made = QColor(colour)
-    return np.array([made.red(), made.green(), made.blue()], float)
-
-
 def series_tints(numbers: np.ndarray) -> np.ndarray:
     """Past the palette's end the colours return with ink in them, so that two segments never look alike."""
     series = np.array([tint(colour) for colour in colours().series])
     return mixed(series[numbers % len(series)], tint(colours().ink), 0.5 * (numbers >= len(series)))
-
-
-def mixed(start: np.ndarray, end: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    tints: np.ndarray = start + (end - start) * shares[:, None]
-    return tints
-
-
-def ramped(ramp: tuple[str, ...], shares: np.ndarray) -> np.ndarray:
-    channels = np.array([tint(colour) for colour in ramp]).T
-    return np.column_stack([np.interp(shares, np.linspace(0, 1, len(ramp)), channel) for channel in channels])
 
 
 def shares_of(values: np.ndarray) -> np.ndarray:

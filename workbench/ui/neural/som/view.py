@@ -11,9 +11,10 @@ from workbench.core.stepping import Frame
 from workbench.core.words import _
 from workbench.models.neural.som.model import MapModel
 from workbench.models.neural.som.scene import Scene
+from workbench.project.talks import Pose
 from workbench.ui.neural.som import pictures, wiring
 from workbench.ui.neural.som.canvas import MapCanvas, Picture
-from workbench.ui.neural.som.side import NET, SEGMENTS, Side
+from workbench.ui.neural.som.side import CURVES, NET, SEGMENTS, Side
 from workbench.ui.results.analysis import AnalysisView
 from workbench.ui.session import Session
 from workbench.ui.widgets import OneLine, Picker, column, panel, row
@@ -68,7 +69,22 @@ class MapView(AnalysisView):
         self.canvas.pointed.connect(self._read_out)
         self.canvas.opened.connect(self._open_cell)
         self.side.segment_opened.connect(self._open_segment)
-        self.side.charts["net"].rows_picked.connect(self.blocks.rows_picked)
+        self.side.net.rows_picked.connect(self.blocks.rows_picked)
+
+    def pose(self) -> Pose:
+        """Tabs that follow the player will do so in a scene too."""
+        bars = {"map": self.tabs, "side": self.side.tabs}
+        picked: Pose = {name: tabs.currentIndex() for name, tabs in bars.items() if tabs not in self._following}
+        return picked | {"planes": self.inputs.currentIndex()}
+
+    def take_pose(self, pose: Pose) -> None:
+        for name, tabs in {"map": self.tabs, "side": self.side.tabs}.items():
+            if isinstance(at := pose.get(name), int):
+                self._following.discard(tabs)
+                tabs.setCurrentIndex(at)
+        if isinstance(at := pose.get("planes"), int) and 0 <= at < len(self.inputs.values):
+            self.inputs.setCurrentIndex(at)
+            self._choose_planes(self.inputs.values[at])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -96,7 +112,7 @@ class MapView(AnalysisView):
                 self.blocks.warnings.hide()
             return
         blocks: dict[str, Block] = {block.name: block for block in outcome.result.blocks}
-        staged = tuple(replace(blocks[name], prominence="data") for name in (*self.side.charts, "summary"))
+        staged = tuple(replace(blocks[name], prominence="data") for name in ("net", *CURVES, "summary"))
         self.blocks.show_outcome(outcome, Frame("", staged))
         is_over = frame is None or self.player.step == self.player.slider.maximum()
         if frame is not None and not is_over:

@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QPen
 
 from workbench.core.numbers import format_number
 from workbench.core.words import _
+from workbench.ui.neural.shading import mixed, tint
 from workbench.ui.neural.som.easel import Easel
-from workbench.ui.neural.som.tiles import Tiles, mixed, shares_of, tint
+from workbench.ui.neural.som.tiles import Tiles, shares_of
 from workbench.ui.theme import blend, colours
 
 INPUTS_HEIGHT, PATTERN_WIDTH = 74, 46

@@ -15,19 +15,31 @@ def sign_colour(value: float, alpha: float = 1) -> QColor:
     return colour
 
 
+def tint(colour: str) -> np.ndarray:
+    """Its red, green and blue."""
+    return np.array(list(bytes.fromhex(colour[1:])), np.float32)
+
+
+def mixed(start: np.ndarray, end: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    return np.asarray(start + (end - start) * shares[..., None])
+
+
+def ramped(ramp: Sequence[str], shares: np.ndarray) -> np.ndarray:
+    channels = np.array([tint(colour) for colour in ramp]).T
+    return np.stack([np.interp(shares, np.linspace(0, 1, len(ramp)), channel) for channel in channels], axis=-1)
+
+
 def tinted(series: np.ndarray, strengths: np.ndarray) -> QImage:
-    ground, palette = _channels([colours().surface]), _channels(colours().series)
-    return _image(ground + (palette[series % len(palette)] - ground) * strengths[..., None])
+    palette = np.array([tint(colour) for colour in colours().series])
+    return _image(palette[series % len(palette)], strengths)
 
 
 def signed(values: np.ndarray, strength: float) -> QImage:
     return tinted((values < 0).astype(int), strength * np.abs(values))
 
 
-def ramped(levels: np.ndarray, strength: float) -> QImage:
-    ground, ramp = _channels([colours().surface]), _channels(colours().ramp)
-    full = np.stack([np.interp(levels, np.linspace(0, 1, len(ramp)), channel) for channel in ramp.T], axis=-1)
-    return _image(ground + (full - ground) * strength)
+def levelled(levels: np.ndarray, strength: float) -> QImage:
+    return _image(ramped(colours().ramp, levels), np.array(strength))
 
 
 def clear_sheet(size: QSize, pixel_ratio: float) -> QPixmap:
@@ -42,10 +54,6 @@ def draw_grid(painter: QPainter, box: QRectF, image: QImage) -> None:
     painter.drawImage(box, image, QRectF(image.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
 
 
-def _channels(names: Sequence[str]) -> np.ndarray:
-    return np.array([list(bytes.fromhex(name[1:])) for name in names], np.float32)
-
-
-def _image(channels: np.ndarray) -> QImage:
-    pixels = np.ascontiguousarray(channels[::-1], np.uint8)
+def _image(tints: np.ndarray, strengths: np.ndarray) -> QImage:
+    pixels = np.ascontiguousarray(mixed(tint(colours().surface), tints, strengths)[::-1], np.uint8)
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], QImage.Format.Format_RGB888).copy()

@@ -8,27 +8,33 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPix
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.chart import Colour, Line, Points
-from workbench.core.numbers import format_number
+from workbench.core.numbers import format_number, format_percent
 from workbench.models.neural.mlp.pictures import Picture
-from workbench.ui.neural.mlp.shading import clear_sheet, draw_grid, ramped, tinted
+from workbench.ui.neural.shading import clear_sheet, draw_grid, levelled, tinted
+from workbench.ui.painting import CUT_MIDDLE, UNCUT, write
 from workbench.ui.results.marks import colour_of
 from workbench.ui.theme import colours, font
+from workbench.ui.widgets import RIGHT as TO_THE_RIGHT
 from workbench.ui.widgets import tip
 
 LEFT, TOP, RIGHT, BOTTOM = 56, 20, 10, 32
-DOT, STROKE_GAP, CONTOURS, FINER = 3.4, 11, 14, 6
-Align = Qt.AlignmentFlag
+DOT, STROKE_GAP, RUBBER, CONTOURS, FINER = 3.4, 11, 13, 14, 6
 
 
 class Pad(QWidget):
-    """`painted` gives the points of one stroke of the `brush`, as rows of x and y in the axes' units."""
+    """`painted` gives the points of one stroke of the `brush`, as rows of x and y in the axes' units.
+
+    While it `rubs_out`, `rubbed` gives them instead, with how far the rubber reaches along each axis.
+    """
 
     painted = Signal(object)
+    rubbed = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()
         self.picture: Picture | None = None
         self.brush: Colour | None = None
+        self.rubs_out = False
         self._stroke: list[QPointF] = []
         self._dots: tuple[object, list[Points], QPixmap] | None = None
         self._limits = np.array([[0.0, 1.0], [0.0, 1.0]])
@@ -43,9 +49,9 @@ class Pad(QWidget):
         self.setToolTip(tip(chart.note))
         self.update()
 
-    def take_brush(self, brush: Colour | None) -> None:
-        self.brush = brush
-        self.setCursor(Qt.CursorShape.ArrowCursor if brush is None else Qt.CursorShape.CrossCursor)
+    def take_brush(self, brush: Colour | None, rubs_out: bool = False) -> None:
+        self.brush, self.rubs_out = brush, rubs_out
+        self.setCursor(Qt.CursorShape.CrossCursor if rubs_out or brush is not None else Qt.CursorShape.ArrowCursor)
 
     @property
     def box(self) -> QRectF:
@@ -77,7 +83,11 @@ class Pad(QWidget):
                 painter.drawLines([end for pair in zip(places, places[1:] or places, strict=False) for end in pair])
             for lone in (mark for mark in marks if isinstance(mark, Points) and len(mark.x) == 1):
                 _draw_dots(painter, self.places(lone.x, lone.y), lone.colour, DOT + 1.5)
-            _draw_dots(painter, self._stroke, self.brush or 0, DOT)
+            if self.rubs_out:
+                painter.setOpacity(0.35)
+                _draw_dots(painter, self._stroke, "muted", RUBBER)
+            else:
+                _draw_dots(painter, self._stroke, self.brush or 0, DOT)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -85,7 +95,7 @@ class Pad(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at, is_down = event.position(), event.buttons() & Qt.MouseButton.LeftButton
         is_new = not self._stroke or (at - self._stroke[-1]).manhattanLength() >= STROKE_GAP
-        if self.brush is not None and is_down and is_new and self.box.contains(at):
+        if (self.rubs_out or self.brush is not None) and is_down and is_new and self.box.contains(at):
             self._stroke.append(at)
             self.update()
 
@@ -93,7 +103,12 @@ class Pad(QWidget):
         stroke, self._stroke, box = self._stroke, [], self.box
         if stroke:
             shares = [((at.x() - box.left()) / box.width(), (box.bottom() - at.y()) / box.height()) for at in stroke]
-            self.painted.emit(self._limits[:, 0] + np.array(shares) * np.diff(self._limits)[:, 0])
+            spots = self._limits[:, 0] + np.array(shares) * (spans := np.diff(self._limits)[:, 0])
+            self.update()
+            if self.rubs_out:
+                self.rubbed.emit(spots, RUBBER * spans / (box.width(), box.height()))
+            else:
+                self.painted.emit(spots)
 
     def _draw_ground(self, painter: QPainter, picture: Picture) -> None:
         if (shades := picture.shades) is None:
@@ -101,38 +116,36 @@ class Pad(QWidget):
         if picture.colours is not None:
             image = tinted(picture.colours, 0.5 * shades)
         elif picture.chart.name == "surface":
-            image = ramped(np.floor(_finer(_finer(shades).T).T * CONTOURS) / CONTOURS, 0.6)
+            image = levelled(np.floor(_finer(_finer(shades).T).T * CONTOURS) / CONTOURS, 0.6)
         else:
-            image = ramped(shades, 0.6)
+            image = levelled(shades, 0.6)
         draw_grid(painter, self.box, image)
 
     def _draw_axes(self, painter: QPainter, picture: Picture) -> None:
-        box, chart = self.box, picture.chart
+        box, chart, muted = self.box, picture.chart, colours().muted
         painter.setPen(QColor(colours().line))
         painter.drawRect(box)
-        painter.setPen(QColor(colours().muted))
         painter.setFont(font(11))
         x, y = _ticks(self._limits[0], box.width() / 55), _ticks(self._limits[1], box.height() / 28)
         if picture.is_logarithmic:
             y = _log_ticks(self._limits[1], box.height() / 15)
         for value, at in zip(x, self.places(x, x), strict=True):
-            painter.drawText(QRectF(at.x() - 35, box.bottom() + 2, 70, 14), Align.AlignCenter, format_number(value))
-        labels = [format_number(value) for value in y]
+            write(painter, QRectF(at.x() - 35, box.bottom() + 2, 70, 14), format_number(value), muted, cut=UNCUT)
+        labels = [format_percent(value) if chart.y.percent else format_number(value) for value in y]
         for text, at in zip(labels, self.places(y, y), strict=True):
-            painter.drawText(QRectF(0, at.y() - 7, LEFT - 4, 14), Align.AlignRight | Align.AlignVCenter, text)
-        title = painter.fontMetrics().elidedText(chart.x.title, Qt.TextElideMode.ElideMiddle, int(box.width()))
-        painter.drawText(QRectF(LEFT, box.bottom() + 16, box.width(), 15), Align.AlignCenter, title)
-        title = painter.fontMetrics().elidedText(chart.y.title, Qt.TextElideMode.ElideMiddle, self.height())
+            write(painter, QRectF(0, at.y() - 7, LEFT - 4, 14), text, muted, align=TO_THE_RIGHT, cut=UNCUT)
+        write(painter, QRectF(LEFT, box.bottom() + 16, box.width(), 15), chart.x.title, muted, cut=CUT_MIDDLE)
         if max(map(painter.fontMetrics().horizontalAdvance, labels), default=0) < LEFT - 14:
             painter.rotate(-90)
-            painter.drawText(QRectF(-self.height(), 0, self.height() + BOTTOM - TOP, 14), Align.AlignCenter, title)
+            along = QRectF(-self.height(), 0, self.height() + BOTTOM - TOP, 14)
+            write(painter, along, chart.y.title, muted, cut=CUT_MIDDLE)
             painter.rotate(90)
 
     def _draw_legend(self, painter: QPainter, picture: Picture) -> None:
         left = float(LEFT)
         for mark in picture.chart.marks:
             if isinstance(mark, Points | Line) and mark.legend:
-                text = painter.fontMetrics().elidedText(mark.legend, Qt.TextElideMode.ElideRight, 90)
+                text = painter.fontMetrics().elidedText(mark.legend, CUT_MIDDLE, 90)
                 width = painter.fontMetrics().horizontalAdvance(text)
                 if left + width + 12 > self.width():
                     painter.drawText(QPointF(left - 6, 13), "…")
