@@ -17,6 +17,8 @@ from workbench.ui.tree.entry import Entry
 from workbench.ui.tree.layout import TEXT_HEIGHT, Layout, Spot, first_folds, is_near
 from workbench.ui.tree.picture import Picture
 
+# A tree that fits only at less than the first scale is rolled back at up to the second.
+READABLE, CLOSE = 0.9, 1.3
 _WAYS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _HANDLE_TIPS = {
     "decision": _("Go on with a decision"),
@@ -43,7 +45,7 @@ class TreeCanvas(Viewport):
         self._folded: set[str] | None = None
         self._typing_at: Spot | None = None
         self._held: QPoint | None = None
-        self._is_panning = False
+        self._is_panning = self._is_closed_in = False
         self.entry.entered.connect(self._enter)
         self.entry.left.connect(self.finish_typing)
         self.entry.abandoned.connect(self._close_entry)
@@ -67,6 +69,19 @@ class TreeCanvas(Viewport):
             self._folded = folded - {tree.branches[at].id for at in (0, *tree.outline.path(spot.at))[:-1]}
             self._arrange(tree)
         self.bring_into_view(self.picture.layout.rect(spot))
+
+    def close_in(self, at: int | None) -> None:
+        """On a node and its branches, if the whole tree is too small to read. None shows the whole again."""
+        if at is None:
+            if self._is_closed_in:
+                self.fit()
+            self._is_closed_in = False
+            return
+        self._is_closed_in |= self.viewpoint is None and self.zoom_level < READABLE
+        self.uncover(Spot(at, "name"))
+        if self._is_closed_in:
+            area, room = self.picture.layout.family(at), self.viewport().size()
+            self.look_from(min(room.width() / area.width(), room.height() / area.height(), CLOSE), area.center())
 
     def select(self, spot: Spot | None) -> None:
         if spot:
@@ -177,7 +192,7 @@ class TreeCanvas(Viewport):
             self.select(self.picture.layout.beside(self.spot, *_WAYS[key]) if self.picture.selected else self.spot)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.type_at(self.spot)
-        elif key == Qt.Key.Key_Escape:
+        elif key == Qt.Key.Key_Escape and self.picture.selected:
             self.select(None)
         elif self.picture.selected and is_plain and event.text().strip() and event.text().isprintable():
             self.type_at(self.spot, event.text())

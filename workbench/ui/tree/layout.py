@@ -12,7 +12,7 @@ from workbench.ui.theme import font
 
 ROW, BOX_HEIGHT, TEXT_HEIGHT, FAN = 36, 32, 16, 18
 END_WIDTH, TAIL, HANDLE = 72, 46, 18
-PROBABILITY_WIDTH, PAYOFF_WIDTH = 42, 58
+PROBABILITY_WIDTH, PAYOFF_WIDTH = 44, 60
 BOX_WIDTHS, WIDEST_LABEL = (66, 150), 220
 MOST_ROWS_UNFOLDED = 48
 
@@ -68,6 +68,14 @@ class Layout:
         middle = start + PROBABILITY_WIDTH * bool(self.outline.is_outcome[spot.at])
         start, end = (start, middle) if spot.field == "probability" else (middle, left - 3)
         return QRectF(start, y + 1, end - start, TEXT_HEIGHT)
+
+    def family(self, at: int) -> QRectF:
+        """Around a node, the branch that leads to it, and those that leave it."""
+        area = QRectF()
+        for member in (at, *self.outline.children[at] * (at not in self.hidden)):
+            for spot in self.spots(member):
+                area |= self.rect(spot)
+        return area.adjusted(-8, -8, 8, 8)
 
     def tail(self, at: int) -> QRectF:
         """The room after an end or a folded node."""

@@ -16,11 +16,10 @@ from workbench.models.decision.trees.nodes import REST
 from workbench.models.decision.trees.rollback import NODES
 from workbench.ui.canvas.painting import DECISION_COLOUR, SMALLEST_TEXT_SCALE, paint_ring, short_amount, short_percent
 from workbench.ui.canvas.viewport import Viewport
+from workbench.ui.painting import UNCUT, write
 from workbench.ui.theme import blend, colours, font
 from workbench.ui.tree.layout import BOX_HEIGHT, Layout, Spot, first_folds
 from workbench.ui.widgets import LEFT, RIGHT
-
-CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class Picture(QGraphicsItem):
@@ -34,7 +33,7 @@ class Picture(QGraphicsItem):
         self.readouts: Table | None = None
         self.selected: Spot | None = None
         self.pointed: int | None = None
-        self._plain, self._strong, self._small = font(12), font(12, True), font(11)
+        self._plain, self._strong = font(12), font(12, True)
 
     def arrange(self, tree: DecisionTree, layout: Layout) -> None:
         self.prepareGeometryChange()
@@ -100,8 +99,8 @@ class Picture(QGraphicsItem):
     def _paint_branch(self, painter: QPainter, at: int) -> None:
         branch, theme = self.tree.branches[at], colours()
         painter.setFont(self._strong if self.figure("best", at) == 1 else self._plain)
-        self._name(painter, self.layout.rect(Spot(at, "label")).adjusted(3, 0, 0, 0), LEFT, branch.label)
-        painter.setFont(self._small)
+        write(painter, self.layout.rect(Spot(at, "label")).adjusted(3, 0, 0, 0), branch.label, align=LEFT)
+        painter.setFont(self._plain)
         for spot in self.layout.spots(at)[1:-1]:
             cell, box, is_share = getattr(branch, spot.field), self.layout.rect(spot), spot.field == "probability"
             value = cell if isinstance(cell, float) else self.figure(spot.field, at)
@@ -115,13 +114,8 @@ class Picture(QGraphicsItem):
                 text, colour = _("payoff") * (is_offered and not is_share), theme.muted
             elif math.isnan(value):
                 text = _("rest") if cell == REST else "…"
-            self._write(
-                painter,
-                box.adjusted(3, 0, -1 - 8 * (self.figure("best", at) == 0), 0),
-                LEFT if is_share else RIGHT,
-                text,
-                colour,
-            )
+            box.adjust(3, 0, -1 - 8 * (self.figure("best", at) == 0), 0)
+            write(painter, box, text, colour, align=LEFT if is_share else RIGHT, cut=UNCUT)
 
     def _paint_node(self, painter: QPainter, at: int) -> None:
         """Chance is round and a decision square. The one being rolled back is filled."""
@@ -131,13 +125,11 @@ class Picture(QGraphicsItem):
         painter.setBrush(blend(theme.surface, hue, 0.45 if is_current else 0.12))
         painter.drawRoundedRect(box, radius := BOX_HEIGHT / 2 * (branch.kind == "chance"), radius)
         upper = box.adjusted(7, 1, -7, -BOX_HEIGHT / 2)
-        painter.setFont(self._small)
-        self._name(painter, upper, CENTRE, branch.name)
-        painter.setFont(self._strong)
+        write(painter, upper, branch.name, face=self._plain)
         is_flawed, value = self.flaw(at)[0] == "name", self.figure("value", at)
         text = "!" if is_flawed else "?" if math.isnan(value) else short_amount(value)
         colour = theme.error if is_flawed else theme.muted if math.isnan(value) else theme.ink
-        self._write(painter, upper.translated(0, BOX_HEIGHT / 2 - 2), CENTRE, text, colour)
+        write(painter, upper.translated(0, BOX_HEIGHT / 2 - 2), text, colour, self._strong, cut=UNCUT)
 
     def _paint_end(self, painter: QPainter, at: int) -> None:
         box, theme, reach = self.layout.rect(Spot(at, "name")), colours(), self.figure("reach", at)
@@ -146,30 +138,20 @@ class Picture(QGraphicsItem):
         painter.setBrush(QColor(theme.series[2] if reach > 0 else theme.muted))
         painter.drawPolygon(QPolygonF([tip, tip + QPointF(10, -6), tip + QPointF(10, 6)]))
         painter.setFont(self._strong if reach > 0 else self._plain)
-        self._write(painter, box.adjusted(14, 0, 0, 0), LEFT, short_amount(self.figure("value", at)), theme.ink)
+        write(painter, box.adjusted(14, 0, 0, 0), short_amount(self.figure("value", at)), align=LEFT, cut=UNCUT)
         if reach > 0 and not self.has_handles(at):
-            painter.setFont(self._small)
-            self._write(painter, self.layout.tail(at), LEFT, short_percent(reach), theme.good)
+            write(painter, self.layout.tail(at), short_percent(reach), theme.good, self._plain, LEFT, UNCUT)
 
     def _paint_handles(self, painter: QPainter, at: int) -> None:
         theme = colours()
         hues = {"decision": theme.series[DECISION_COLOUR], "chance": theme.series[1], "unfold": theme.muted}
-        painter.setFont(self._small)
+        painter.setFont(self._plain)
         for what, box in self.layout.handles(at).items():
             painter.setPen(QPen(QColor(hue := hues.get(what, theme.accent)), 1.4))
             painter.setBrush(blend(theme.surface, hue, 0.12))
             painter.drawRoundedRect(box, radius := box.height() / 2 * (what != "decision"), radius)
             text = "+" + (format_number(self.layout.hidden[at]) if what == "unfold" else "")
-            self._write(painter, box, CENTRE, text, theme.ink)
-
-    def _write(self, painter: QPainter, box: QRectF, alignment: Qt.AlignmentFlag, text: str, colour: str) -> None:
-        painter.setPen(QColor(colour))
-        painter.drawText(box, alignment | Qt.TextFlag.TextDontClip, text)
-
-    def _name(self, painter: QPainter, box: QRectF, alignment: Qt.AlignmentFlag, name: str) -> None:
-        """Names are cut to fit, and figures never."""
-        cut = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(box.width()) + 1)
-        self._write(painter, box, alignment, cut, colours().ink)
+            write(painter, box, text, cut=UNCUT)
 
 
 def still_tree(tree: DecisionTree, result: Result | None) -> Viewport:

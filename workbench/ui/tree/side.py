@@ -97,9 +97,8 @@ class Assumptions(QWidget):
     def _deletions(self) -> list[MenuEntry]:
         rows, assumed = self.grid.selected_block()[0], self._tree.assumed
         kept = tuple(each for at, each in enumerate(assumed.assumptions) if at not in rows)
-        return [(_("Delete the assumption"), partial(self._put, lambda: replace(assumed, assumptions=kept)))] * bool(
-            rows
-        )
+        delete = partial(self._put, lambda: replace(assumed, assumptions=kept))
+        return [(_("Delete the assumption"), delete)] if rows else []
 
 
 class Side(QWidget):
@@ -113,19 +112,11 @@ class Side(QWidget):
         bodies = [
             panel(column(*own, None, margins=(0, 8)), "surface") for own in zip(self.pages, self._nothing, strict=True)
         ]
-        pages = dict(
-            zip(
-                (*TABS, _("Assumptions")),
-                map(scrolling, (*bodies, panel(column(self.assumptions), "surface"))),
-                strict=True,
-            )
-        )
-        self.tabs, stack = tabbed(dict(pages))
+        bodies.append(panel(column(self.assumptions), "surface"))
+        self.tabs, stack = tabbed(dict(zip((*TABS, _("Assumptions")), map(scrolling, bodies), strict=True)))
         self.tabs.currentChanged.connect(self._show_tab)
-        self.details, self.more = (
-            panel(details := column(self.form, self.tabs, stack)),
-            button(_("Details"), role="link"),
-        )
+        self.details = panel(details := column(self.form, self.tabs, stack))
+        self.more = button(_("Details"), role="link")
         self.more.setCheckable(True)
         self.setLayout(body := column(top := row(self.verdict, self.more), self.details, margins=(10, 8)))
         top.setStretch(0, 1)

@@ -11,6 +11,7 @@ from workbench.core.blocks import Block, Listing
 from workbench.core.words import _, count_of
 from workbench.models.decision.trees.branches import DecisionTree
 from workbench.models.decision.trees.rollback import ASSUMPTIONS, NODES
+from workbench.project.talks import Pose
 from workbench.ui import questions
 from workbench.ui.popups import MenuEntry, bind_keys, menu_button, pop_up
 from workbench.ui.results.player import Player
@@ -23,7 +24,8 @@ from workbench.ui.tree.side import Side
 from workbench.ui.view import ItemView
 from workbench.ui.widgets import OneLine, button, column, panel, row, say, tool
 
-SIDE_BY_SIDE_FROM, MOST_NODES_SEARCHED = 800, 300
+# A pane is roomy from the first width, and from the second can hold the details beside the tree.
+ROOMY_FROM, SIDE_BY_SIDE_FROM, MOST_NODES_SEARCHED = 950, 800, 300
 _HINTS = {
     "label": _("Type to rename the branch, and Tab on to its figures. Ctrl+Enter adds a branch, and Del deletes this."),
     "probability": _("Type a probability such as 0.25, 25% or =1/4, or “rest” for whatever the others leave."),
@@ -50,7 +52,8 @@ class DecisionTreeView(ItemView):
             self.hint, self.to_flaw, tool("fit-to-screen-outline", _("Fit to the window (Ctrl+0)"), self.canvas.fit)
         )
         foot.setStretch(0, 1)
-        below = panel(column(self.problem, foot, spacing=2, margins=(12, 2)), "surface")
+        self.foot = panel(foot)
+        below = panel(column(self.problem, self.foot, spacing=2, margins=(12, 2)), "surface")
         drawn = column(self.canvas, self.player, below, spacing=0)
         drawn.setStretch(0, 1)
         self._halves = row(drawn, self.side, spacing=0)
@@ -74,13 +77,22 @@ class DecisionTreeView(ItemView):
         return self.attempt(lambda d: d.set_content(self.id, d.typed_into_tree(self.tree, *spot, text)))
 
     def refresh(self) -> None:
-        outcome = self.outcome
+        outcome, slider = self.outcome, self.player.slider
         if outcome and not outcome.result:
             self.player.hide()
         self.roll.setEnabled(bool(outcome and outcome.result))
-        self.player.follow(outcome.result.timeline if outcome and outcome.result else None)
+        # A figure that is changed on the way leaves the rollback where it is.
+        step = slider.value() if not self.player.isHidden() and slider.value() < slider.maximum() else None
+        self.player.follow(outcome.result.timeline if outcome and outcome.result else None, step)
         self._draw()
         self.side.refresh(self._listing(ASSUMPTIONS))
+
+    def pose(self) -> Pose:
+        return {"tab": self.side.tabs.currentIndex()}
+
+    def take_pose(self, pose: Pose) -> None:
+        self.side.tabs.setCurrentIndex(tab if isinstance(tab := pose.get("tab"), int) else 0)
+        self.side.more.setChecked(self.side.tabs.currentIndex() > 0)
 
     def summary(self) -> str:
         return count_of("node", len(self.tree.branches))
@@ -105,10 +117,11 @@ class DecisionTreeView(ItemView):
 
     def _share_room(self) -> None:
         """In a narrow pane, only the verdict stands below the tree until more is asked for."""
-        is_wide, way = self.width() >= SIDE_BY_SIDE_FROM, QBoxLayout.Direction
+        is_roomy, way = self.width() >= ROOMY_FROM, QBoxLayout.Direction
+        self.side.more.setVisible(not is_roomy)
+        self.side.details.setVisible(is_open := is_roomy or self.side.more.isChecked())
+        is_wide = is_open and self.width() >= SIDE_BY_SIDE_FROM
         self._halves.setDirection(way.LeftToRight if is_wide else way.TopToBottom)
-        self.side.more.setVisible(not is_wide)
-        self.side.details.setVisible(is_open := is_wide or self.side.more.isChecked())
         for at, share in enumerate((63, 37) if is_wide else (1, 3 * is_open)):
             self._halves.setStretch(at, share)
 
@@ -131,8 +144,9 @@ class DecisionTreeView(ItemView):
     def _show_step(self) -> None:
         if not self.player.isHidden() and self.session.document.project.get(self.id):
             self._draw()
-            for at in np.flatnonzero(listing.table["current"].values) if (listing := self._listing(NODES)) else ():
-                self.canvas.uncover(Spot(int(at), "name"))
+            current = np.flatnonzero(listing.table["current"].values) if (listing := self._listing(NODES)) else []
+            is_over = self.player.step == self.player.slider.maximum()
+            self.canvas.close_in(int(current[0]) if len(current) and not is_over else None)
 
     def _toggle_player(self) -> None:
         self.canvas.finish_typing()
@@ -140,6 +154,7 @@ class DecisionTreeView(ItemView):
         self.player.setVisible(self.player.isHidden())
         self.player.slider.setValue(self.player.slider.maximum() * self.player.isHidden())
         self.canvas.select(None)
+        self.canvas.close_in(None)
         self._draw()
 
     def _go_to_flaw(self) -> None:
