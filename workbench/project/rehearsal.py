@@ -21,6 +21,7 @@ class Rehearsal(Document):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self._original = self.project
+        self._prepared: dict[str, Outcome] = {}
         self.hides_answers = False
 
     def stage(self, scene: Scene) -> None:
@@ -28,6 +29,10 @@ class Rehearsal(Document):
         self.history = History(staged(self._original, scene))
         self.shown = tuple(id for id in scene.items if self.project.get(id))
         self.hides_answers = scene.hides_answer
+        # A document forgets what was worked out for other settings and findings.
+        for id in self.shown:
+            if self[id].method and (key := self.job(id).key) in self._prepared:
+                self.keep(key, self._prepared[key])
 
     def prepare_scenes(self) -> "Rehearsal":
         """Works every scene out beforehand, which also loads all that it needs."""
@@ -38,6 +43,8 @@ class Rehearsal(Document):
             for id in self.shown:
                 with suppress(Refusal):
                     self.run(id) if self[id].method else self.content_of(id)
+                if self[id].method and (outcome := self.outcome(id)):
+                    self._prepared[self.job(id).key] = outcome
         return self
 
     def outcome(self, item: str) -> Outcome | None:

@@ -26,14 +26,14 @@ class TalkEditor(Editor):
         return self.content(self.talk.id, Talk).scenes if self.talk else ()
 
     def add_scene(self, title: str, caption: str = "", items: Sequence[str] = (), **details: Any) -> None:
-        """Adds a last scene of up to two items, with the findings that their networks have now."""
-        shown = [self[name] for name in ([items] if isinstance(items, str) else items)]
-        if len(shown) > 2 or any(item.kind == "talk" for item in shown):
-            raise Refusal(_("A scene shows one or two items, or only its caption."))
-        networks = [used for item in shown for used in (item, *upstream(self.project, item)) if used.kind == "network"]
-        findings = {item.id: {str(kind): item.settings.get(kind, {}) for kind in FINDINGS} for item in networks}
-        scene = Scene("", "", tuple(item.id for item in shown), findings)
-        self._set_scenes(_("add a scene"), [*self.scenes, _changed(scene, title=title, caption=caption, **details)])
+        """Adds a last scene of up to two items, with the settings and findings that they have now."""
+        scene = _changed(Scene(""), title=title, caption=caption, **self._taken(items) | details)
+        self._set_scenes(_("add a scene"), [*self.scenes, scene])
+
+    def retake_scene(self, at: int, items: Sequence[str] | None = None, **details: Any) -> None:
+        """Gives a scene the settings and findings that its items, or these others, have now."""
+        own = [id for id in self.scenes[self._place(at)].items if self.project.get(id)]
+        self.change_scene(at, **self._taken(own if items is None else items) | details)
 
     def change_scene(self, at: int, **changes: Any) -> None:
         scenes = list(self.scenes)
@@ -48,6 +48,17 @@ class TalkEditor(Editor):
     def remove_scene(self, at: int) -> None:
         self._set_scenes(_("delete a scene"), [*self.scenes[: self._place(at)], *self.scenes[at + 1 :]])
 
+    def _taken(self, items: Sequence[str]) -> dict[str, Any]:
+        shown = [self[name] for name in ([items] if isinstance(items, str) else items)]
+        if len(shown) > 2 or any(item.kind == "talk" for item in shown):
+            raise Refusal(_("A scene shows one or two items, or only its caption."))
+        networks = [used for item in shown for used in (item, *upstream(self.project, item)) if used.kind == "network"]
+        return {
+            "items": tuple(item.id for item in shown),
+            "findings": {item.id: {str(kind): item.settings.get(kind, {}) for kind in FINDINGS} for item in networks},
+            "settings": {item.id: item.settings for item in shown if item.method and item.kind != "network"},
+        }
+
     def _place(self, at: int) -> int:
         if not (isinstance(at, int) and 0 <= at < len(self.scenes)):
             raise Refusal(_("There is no scene {number}.").format(number=at))
@@ -59,7 +70,13 @@ class TalkEditor(Editor):
 
 
 def staged(project: Project, scene: Scene) -> Project:
-    """The project with the scene's findings, but for those on nodes and states that have been deleted since."""
+    """The project with the scene's settings, and its findings but for those on nodes and states deleted since."""
+    for id, settings in scene.settings.items():
+        if item := project.get(id):
+            item = replace(item, settings=item.settings | {n: own for n, own in settings.items() if n in item.settings})
+            # A table that they name may have been made from this very item since.
+            if all(used.id != id for used in upstream(project, item)):
+                project = project.with_item(item)
     for id, findings in scene.findings.items():
         if (item := project.get(id)) and item.kind == "network":
             nodes = item.content.flat.by_id  # type: ignore[union-attr]

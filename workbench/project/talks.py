@@ -4,11 +4,15 @@ from typing import Any
 
 from msgspec import Struct
 
+# The tabs that a view has open, and the like. Only the view knows what they mean.
+Pose = dict[str, int | str]
+
 
 class Scene(Struct, frozen=True):
-    """One or two `items` by id, with the `findings` of the networks that they rest on, as those store them.
+    """One or two `items` by id, with their `settings` and the `findings` of the networks that they rest on, as stored.
 
-    With a `step`, the player starts there, and the presenter's clicks take it on to `last_step`.
+    With a `step`, the player starts there, and the presenter's clicks take it to `last_step`. If it `plays_on`, one
+    more click runs it to the end. Of two players, they move that of the item `stepped`.
     """
 
     title: str
@@ -18,6 +22,10 @@ class Scene(Struct, frozen=True):
     step: int | None = None
     last_step: int | None = None
     hides_answer: bool = False
+    settings: dict[str, dict[str, Any]] = {}
+    poses: dict[str, Pose] = {}
+    plays_on: bool = False
+    stepped: str = ""
 
 
 class Talk(Struct, frozen=True):
