@@ -88,3 +88,9 @@ def test_it_goes_on_as_a_calculation():
     analysis = project.analyse("break-even", "Products", unit="€")
     calculation = project.take_offer(analysis.id, "calculation").content
     assert wb.what_if(calculation).values["result"] == project.run(analysis.id).values["profit"] == 30_000
+
+
+def test_products_that_differ_only_in_case_make_a_calculation():
+    project, cells = wb.Document(), {"Product": ["M", "m"], "Price": [5, 9], "Unit cost": [2, 4], "Volume": [10, 20]}
+    analysis = project.analyse("break-even", project.add("Products", wb.Table(cells)).id, fixed_cost=30).id
+    assert project.run(project.take_offer(analysis, "calculation").id).values["result"] == 100

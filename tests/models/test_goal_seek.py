@@ -88,3 +88,11 @@ def test_a_whole_number_is_rounded_to_meet_the_goal(minimize, expected):
 
 def test_of_a_few_options_it_takes_the_one_that_just_meets_the_goal():
     assert seek("=3*x", 16, role="choice", options=(1, 5, 8, 20)).values["solution"] == 8
+
+
+def test_a_rate_is_no_probability():
+    back = {"name": "Back", "value": 120, "low": 80, "high": 200}
+    model = wb.calculation_of([back, {"name": "Return", "value": "=irr(-100, Back)"}])
+    solutions = [wb.goal_seek(model, goal=goal).values["solution"] for goal in (1.5, -0.1, None)]
+    assert solutions == pytest.approx([250, 90, 100])
+    assert "Return falls below 0% if Back drops under 100" in wb.tornado(model).verdict

@@ -12,6 +12,7 @@ from workbench.core.identity import new_id
 from workbench.core.words import _, listed, unique_names
 from workbench.models.calculation.sheet import Calculation
 from workbench.models.calculation.typing import FIELDS, Typist
+from workbench.models.columns import quoted
 from workbench.project.editor import Editor, checked_text
 from workbench.project.items import Content, Item, Project
 from workbench.project.jobs import dependencies, upstream
@@ -120,4 +121,4 @@ def _require_no_circle(project: Project, item: Item, read: str) -> None:
     behind = [first, *upstream(project, first)] if (first := project.get(read)) else []
     if any(used.id == item.id for used in behind):
         circle = (one for one in behind if item.id in (used.id for used in (one, *upstream(project, one))))
-        raise Refusal(_CIRCLE.format(names=listed(f"“{one.name}”" for one in circle)))
+        raise Refusal(_CIRCLE.format(names=quoted([one.name for one in circle])))

@@ -64,7 +64,7 @@ def add_live_plans(editor: TableEditor, forecast: Item, result: Result, listing:
     options = tuple(_("Plan for {outcome}").format(outcome=title.lower()) for title in titles)
     losses = tuple(tuple(loss(plan, outcome) for outcome in range(3)) for plan in range(3))
     item = editor.add(listing.title, Payoffs(options, tuple(titles), losses, SCENARIO_CHANCES, assumptions))
-    note = _("Minus figures are losses. Low, Likely and High follow “{name}”. Type your own costs beside them.")
+    note = _("Minus figures are losses. The assumptions Low, Likely and High follow “{name}”. Type in your own costs.")
     editor.annotate(item.id, note.format(name=forecast.name))
     return editor[item.id]
 

@@ -17,6 +17,7 @@ from workbench.models.calculation.figure import DIGITS, Figure
 from workbench.models.calculation.sheet import Calculation
 from workbench.models.calculation.typing import starting_calculation, written_table
 from workbench.models.calculation.working import in_figure
+from workbench.models.columns import quoted
 from workbench.models.decision.record import choice_value
 
 
@@ -69,8 +70,8 @@ def calculate(calculation: Annotated[Calculation, Setting(_("Calculation"), _("I
 
 def _lack(calculation: Calculation, figure: Figure, values: dict[str, float]) -> str:
     used = (calculation.names.get(part.id) for part in calculation.uses[figure.id] if part.id not in values)
-    if waiting := [f"“{name}”" for name in dict.fromkeys(used) if name and name != figure.name]:
-        return _("It waits for {names}.").format(names=listed(waiting))
+    if waiting := [name for name in dict.fromkeys(used) if name and name != figure.name]:
+        return _("It waits for {names}.").format(names=quoted(waiting))
     return _("It has no finite answer, as with a division by zero, or flows that never pay back.")
 
 

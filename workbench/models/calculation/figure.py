@@ -1,11 +1,14 @@
 """One row of a calculation, and what can be wrong with it by itself."""
 
 import re
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from workbench.core.errors import Refusal
 from workbench.core.formula import Formula, Link
 from workbench.core.formula_syntax import LIKE, bracketable
 from workbench.core.model import Distribution, Input
@@ -89,6 +92,15 @@ class Figure(Struct, frozen=True):
         if self.is_share:
             return format_percent(value, 4)
         return format_number(value, self.unit if with_unit else "", DIGITS)
+
+    def resolved(self, answer: Callable[[Link], Any]) -> "Figure":
+        """With what it has `borrowed`. A link that has no answer stays, to say why when the figure is worked out."""
+        with suppress(Refusal):
+            if self.borrowed and not self.fault:
+                found = answer(replace(self.borrowed, summary=DISTRIBUTION))
+                is_uncertain = isinstance(found, Distribution)
+                return replace(self, cell=None, distribution=found) if is_uncertain else replace(self, cell=found)
+        return self
 
     def as_input(self, correlations: dict[str, float]) -> Input:
         low, base, high = usual_range(self.distribution) if self.distribution else (self.low, self.cell, self.high)

@@ -1,10 +1,8 @@
 """A calculation: named figures, each an input or a formula. It is a Model, so every tool for models works on it."""
 
-import graphlib
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
@@ -14,13 +12,13 @@ from msgspec.structs import replace
 
 from workbench.core.errors import Refusal
 from workbench.core.formula import Earlier, Formula, Link, Reference, unlinked
-from workbench.core.model import Distribution, Input, Model, Output
+from workbench.core.model import Input, Model, Output
 from workbench.core.numbers import format_number
 from workbench.core.table import Column, Table
-from workbench.core.words import _, find_name, listed
-from workbench.models.calculation.figure import DISTRIBUTION, Fault
+from workbench.core.words import _, find_name
+from workbench.models.calculation.figure import Fault
 from workbench.models.calculation.figure import Figure as Figure
-from workbench.models.calculation.working import PERIOD, Working, in_figure
+from workbench.models.calculation.working import PERIOD, Working, in_figure, in_working_order
 
 MOST_FIGURES, MOST_PERIODS = 2000, 10_000
 # So many cases at a time stay in the processor's cache.
@@ -129,7 +127,7 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
         if not any(self.links()):
             return self
         once = cache(answer)
-        figures = tuple(_with_borrowed(figure, once) for figure in self.figures)
+        figures = tuple(figure.resolved(once) for figure in self.figures)
         return replace(self, figures=figures, ask=lambda link: (answer if link.is_for_many else once)(link))
 
     def answer(self, table: Table) -> Table:
@@ -230,17 +228,7 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
 
     @cached_property
     def _ordered(self) -> tuple[list[Figure], dict[str, Fault]]:
-        """The formulas, each after those that it uses, and the faults of those that are in circles."""
-        uses = {f.id: [part.id for part in f.cell.references] for f in self.figures if isinstance(f.cell, Formula)}
-        circles: dict[str, Fault] = {}
-        while True:
-            try:
-                return [self.by_id[id] for id in graphlib.TopologicalSorter(uses).static_order() if id in uses], circles
-            except graphlib.CycleError as error:
-                message = _("There is a circle through {names}. For the period before, write previous(…).")
-                names = listed(f"“{self.names[id]}”" for id in error.args[1][1:])
-                circles |= dict.fromkeys(error.args[1], Fault("value", message.format(names=names)))
-                uses = {id: used for id, used in uses.items() if id not in circles}
+        return in_working_order(self.by_id)
 
     def _fault_among_others(self, figure: Figure) -> Fault | None:
         for part in self.uses[figure.id]:
@@ -254,13 +242,3 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
         if self.correlations[figure.id] and not figure.is_uncertain:
             return Fault("correlations", _("Only an uncertain input with a range or a distribution has correlations."))
         return None
-
-
-def _with_borrowed(figure: Figure, answer: Callable[[Link], Any]) -> Figure:
-    """A link that has no answer stays, to say why when the figure is worked out."""
-    with suppress(Refusal):
-        if (link := figure.borrowed) and not figure.fault:
-            found = answer(replace(link, summary=DISTRIBUTION))
-            is_uncertain = isinstance(found, Distribution)
-            return replace(figure, cell=None, distribution=found) if is_uncertain else replace(figure, cell=found)
-    return figure

@@ -1,6 +1,5 @@
 """A calculation's figures as people type and read them: a row for each, with a cell for each of FIELDS."""
 
-import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,12 +12,12 @@ from workbench.core.cells import parse_number
 from workbench.core.errors import Refusal
 from workbench.core.formula import Formula, Link, no_links
 from workbench.core.model import Distribution
-from workbench.core.numbers import format_exact, marks
-from workbench.core.numerals import read_numeral
+from workbench.core.numbers import format_exact
 from workbench.core.table import Table
 from workbench.core.words import _, find_name
 from workbench.models.calculation.figure import Figure, Unread
 from workbench.models.calculation.sheet import Calculation
+from workbench.models.calculation.typed_numbers import dress_of, number_in, pieces_of, with_correlations
 from workbench.models.calculation.working import in_figure
 from workbench.models.decision.vocabulary import DIRECTIONS, meaning
 from workbench.models.risk.distributions import read_distribution, write_distribution
@@ -95,12 +94,12 @@ class Typist:
                 for field in sorted(row.keys() - {"name", "correlations"}, key=_order_of):
                     figure = replace(figure, **self._read(named, figure, field, row[field]))
                 if isinstance(figure.cell, Formula) and figure.low is not None and not any(figure.cell.operands):
-                    figure = replace(figure, cell=_number(figure.cell.write({})))
+                    figure = replace(figure, cell=number_in(figure.cell.write({})))
             except Refusal as refusal:
                 raise Refusal(in_figure(figure.name, refusal)) from refusal
             figures[id] = figure
         typed = {id: row["correlations"] for id, row in rows.items() if "correlations" in row}
-        return _with_correlations(replace(named, figures=tuple(figures.values())), typed)
+        return with_correlations(replace(named, figures=tuple(figures.values())), typed)
 
     def _to_reread(self, calculation: Calculation, figure: Figure) -> dict[str, str]:
         """A name that a formula lacked may have come."""
@@ -134,18 +133,18 @@ class Typist:
             case "better":
                 raise Refusal(_("Under “better” goes more or less, not “{text}”.").format(text=word))
             case "options":
-                pieces = typed if isinstance(typed, list | tuple) else _pieces(word)
-                options = tuple(dict.fromkeys(n for piece in pieces if (n := _number(piece)) is not None))
+                pieces = typed if isinstance(typed, list | tuple) else pieces_of(word)
+                options = tuple(dict.fromkeys(n for piece in pieces if (n := number_in(piece)) is not None))
                 first = {"cell": options[0]} if options and figure.cell is None and not figure.distribution else {}
                 return {"options": options} | ({"role": "choice"} if options else {}) | first
-        return {field: _number(typed)}
+        return {field: number_in(typed)}
 
     def _value(self, calculation: Calculation, figure: Figure, typed: Any) -> dict[str, Any]:
         """A formula or a distribution takes the place of the input's range."""
         if isinstance(typed, Distribution | Formula):
             value: Any = typed
         elif not isinstance(typed, str) or not typed.strip() or parse_number(typed.strip().lstrip("=")) is not None:
-            return {"cell": _number(typed), "distribution": None} | _dress(typed)
+            return {"cell": number_in(typed), "distribution": None} | dress_of(typed)
         else:
             try:
                 names = calculation.formula_names
@@ -160,7 +159,7 @@ class Typist:
                 "percent": "%" in str(typed),
             }
         if not any(value.operands) and (figure.varies or not str(typed).lstrip().startswith("=")):
-            return {"cell": _number(typed), "distribution": None}
+            return {"cell": number_in(typed), "distribution": None}
         return _NO_RANGE | {"cell": value, "distribution": None, "percent": False}
 
 
@@ -169,70 +168,6 @@ def _order_of(field: str) -> int:
     return find_name(
         field, ["value", "low", "high", "role", "unit", "whole", "options", "start", "better"], _("part of a figure")
     )
-
-
-def _dress(typed: Any) -> dict[str, Any]:
-    """5% stays a percentage, and €5 gives its figure a unit."""
-    numeral = read_numeral(typed.strip(), marks().decimal) if isinstance(typed, str) else None
-    sign = numeral.unit if numeral else getattr(typed, "sign", "")
-    return {"percent": sign == "%"} | ({"unit": sign} if sign not in ("", "%") else {})
-
-
-def _pieces(text: str) -> list[str]:
-    return re.split(r"[;|]" if re.search("[;|]", text) else r",\s*" if ", " in text else r"[,\s]", text)
-
-
-def _number(typed: Any) -> float | None:
-    """Arithmetic such as 1/12 is a number too."""
-    if typed is None or (isinstance(typed, str) and not typed.strip()):
-        return None
-    try:
-        if not isinstance(typed, str):
-            number = float(getattr(typed, "number", typed))
-        elif (number := parse_number(typed.strip().lstrip("="))) is None:  # type: ignore[assignment]
-            if not typed.lstrip().startswith("=") and re.fullmatch(r"[\d\s.,]+[-–][\d\s.,]+", typed):
-                raise ValueError(typed)
-            number = Formula.parse(typed).evaluate(lambda _part: math.nan)
-        if math.isinf(number):
-            raise ValueError(typed)
-    except (Refusal, TypeError, ValueError) as error:
-        raise Refusal(_("“{text}” is not a number.").format(text=typed)) from error
-    return None if math.isnan(number) else number
-
-
-def _with_correlations(calculation: Calculation, typed: Mapping[str, Any]) -> Calculation:
-    """A figure's cell names all of its correlations, unless the other figure's cell is typed along with it."""
-    if not typed:
-        return calculation
-    pairs: dict[frozenset[str], float] = {}
-    for id, cell in typed.items():
-        try:
-            for name, strength in _correlations(cell):
-                pair = frozenset((id, calculation.figure(name).id))
-                if len(pair) == 1 or strength is None or not -1 <= strength <= 1:
-                    raise Refusal(_("A correlation is with another input, and from −1 to 1."))
-                if pairs.setdefault(pair, strength) != strength:
-                    raise Refusal(_("Its correlation with “{name}” is given two values.").format(name=name))
-        except Refusal as refusal:
-            raise Refusal(in_figure(calculation.names[id], refusal)) from refusal
-    related = {
-        id: {} if id in typed else {other: strength for other, strength in own.items() if other not in typed}
-        for id, own in calculation.correlations.items()
-    }
-    for (one, other), strength in pairs.items():
-        if strength:
-            related[one][other] = related[other][one] = strength
-    return replace(calculation, figures=tuple(replace(f, correlations=related[f.id]) for f in calculation.figures))
-
-
-def _correlations(cell: Any) -> list[tuple[str, float | None]]:
-    if isinstance(cell, Mapping):
-        return [(name, _number(strength)) for name, strength in cell.items()]
-    pieces = [piece for piece in re.split(r";|(?<=[\d%]),\s*(?=[^\W\d])", str(cell or "")) if piece.strip()]
-    found = [re.fullmatch(r"\s*(.+?)\s*[:=\s]\s*([-−+]?[\d.,]+%?)\s*", piece) for piece in pieces]
-    if not all(found):
-        raise Refusal(_("Write correlations as Volume: -0.6; Cost: 0.3."))
-    return [(each[1], _number(each[2])) for each in found if each]
 
 
 def written_table(calculation: Calculation) -> Table:

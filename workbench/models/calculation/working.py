@@ -1,5 +1,6 @@
 """Works a calculation's formulas out, one period after another, for whole arrays of cases."""
 
+import graphlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,7 +12,8 @@ from workbench.core.errors import Refusal
 from workbench.core.formula import Earlier, Formula, History, Link, Reference
 from workbench.core.progress import report_progress
 from workbench.core.words import _
-from workbench.models.calculation.figure import Figure
+from workbench.models.calculation.figure import Fault, Figure
+from workbench.models.columns import quoted
 
 # The id under which a formula refers to the period's number.
 PERIOD = "(period)"
@@ -19,6 +21,20 @@ PERIOD = "(period)"
 
 def in_figure(name: str, cause: object) -> str:
     return _("In “{name}”: {cause}").format(name=name, cause=cause)
+
+
+def in_working_order(figures: Mapping[str, Figure]) -> tuple[list[Figure], dict[str, Fault]]:
+    """The formulas, each after those that it uses, and the faults of those that are in circles."""
+    uses = {f.id: [part.id for part in f.cell.references] for f in figures.values() if isinstance(f.cell, Formula)}
+    circles: dict[str, Fault] = {}
+    while True:
+        try:
+            return [figures[id] for id in graphlib.TopologicalSorter(uses).static_order() if id in uses], circles
+        except graphlib.CycleError as error:
+            message = _("There is a circle through {names}. For the period before, write previous(…).")
+            names = quoted([figures[id].name for id in error.args[1][1:]])
+            circles |= dict.fromkeys(error.args[1], Fault("value", message.format(names=names)))
+            uses = {id: used for id, used in uses.items() if id not in circles}
 
 
 class Working:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.core.numbers import format_number, format_percent
-from workbench.core.words import _, listed, ngettext
+from workbench.core.words import _, ngettext
+from workbench.models.columns import quoted
 from workbench.models.decision.problem import Problem
 from workbench.models.decision.rules import Criterion, applicable
 from workbench.models.decision.switches import Sweep, optimism_sweep, probability_sweeps, runner_up, slack
@@ -58,7 +59,7 @@ class Advice:
         return [template.format(option=self._names([own]), other=self._names([by])) for own, by in dominated.items()]
 
     def _names(self, options: list[int]) -> str:
-        return listed((f"“{self.problem.options[option]}”" for option in options), most=5)
+        return quoted([self.problem.options[option] for option in options], 5)
 
     def _choice(self) -> str:
         scores, merits = self.governing.scores(self.problem), self.governing.merits(self.problem)

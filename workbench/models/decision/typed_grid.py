@@ -51,7 +51,7 @@ class TypedGrid:
         figures, words = np.empty((len(columns), len(table))).T, np.empty((len(columns), len(table)), object).T
         for at, column in enumerate(columns):
             figures[:, at], words[:, at] = _cells(column, decimal)
-        is_empty = np.isnan(figures).all(axis=1)
+        is_empty = np.array(np.isnan(figures).all(axis=1))
         is_empty[is_empty] = (words[is_empty] == "").all(axis=1)
         rows = np.flatnonzero(~is_empty)
         figures, words = (figures[rows], words[rows]) if is_empty.any() else (figures, words)

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 Vocabulary = Mapping[str, str]
 # Two payoffs, as in 3,1. With three digits after it, the comma is more likely to mark thousands.
 COMMA_PAIR = re.compile(r"[-−+]?\d+,[-−+]?(?:\d\d?|\d{4,})")
+_PARTING = re.compile(r"[-_/](?<=\w.)(?=\w)")
 
 
 def key_of(text: str) -> str:
-    return " ".join(re.sub(r"(?<=\w)[-_/](?=\w)|[:?.]+$", " ", text.strip().casefold()).split())
+    return " ".join(_PARTING.sub(" ", text.strip().casefold().rstrip(":?.")).split())
 
 
 def meaning(text: str, vocabulary: Vocabulary) -> str:

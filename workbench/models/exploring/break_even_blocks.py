@@ -4,10 +4,11 @@ import numpy as np
 
 from workbench.core.blocks import PERCENT, PLAIN, Chart, Listing, Prominence, Style
 from workbench.core.chart import Axis, Line, Mark, Points, Shape
-from workbench.core.formula import bracketable, written_name
+from workbench.core.formula import written_name
 from workbench.core.numbers import format_exact
 from workbench.core.table import Table
-from workbench.core.words import _, unique_names
+from workbench.core.words import _
+from workbench.models.calculation.figure import figure_names
 from workbench.models.exploring.pointers import BAD, GOOD
 from workbench.models.exploring.products import Products
 
@@ -53,7 +54,7 @@ def as_calculation(sold: Products, unit: str) -> Listing:
     """So that the figures can go on to a tornado, or be given ranges for a risk analysis."""
     rows: list[tuple[str, str, str]] = []
     terms, volumes = [], sold.mix * (sold.units_for(0) if sold.volume is None else sold.volume)
-    for at, product in enumerate(unique_names(bracketable(name) for name in sold.names)):
+    for at, product in enumerate(figure_names(sold.names)):
         names = [_("Price"), _("Unit cost"), _("Volume")]
         if len(sold.names) > 1:
             names = [_("{figure} of {product}").format(figure=name, product=product) for name in names]

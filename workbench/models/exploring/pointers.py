@@ -22,8 +22,9 @@ from workbench.models.exploring.probing import (
     with_range,
 )
 from workbench.models.exploring.subject import axis_of, written
+from workbench.models.showing import MOST_BARS
 
-MOST_BARS, CURVE_POINTS = 12, 161
+CURVE_POINTS = 161
 GOOD, BAD = 0, 4
 DAYS_A_YEAR = MILLISECONDS_A_YEAR / 86_400_000
 

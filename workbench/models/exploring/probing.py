@@ -11,6 +11,7 @@ from workbench.core.errors import Refusal
 from workbench.core.model import Input, Model, Output
 from workbench.core.progress import part_of_progress, report_progress
 from workbench.core.words import _
+from workbench.models.calculation.sheet import Calculation
 from workbench.models.exploring.subject import Values, case_words, direction_of, output_of, written
 
 # How far an input without a range is moved, as a share of its value.
@@ -148,9 +149,14 @@ class Probe:
         return self.write(abs(change))
 
     @property
+    def is_probability(self) -> bool:
+        """A calculation's percentages are rates, such as a return or a margin, and can be of any size."""
+        return self.output.percent and not isinstance(self.model, Calculation)
+
+    @property
     def threshold(self) -> float:
         """Where a profit becomes a loss, or the likely unlikely."""
-        return 0.5 if self.output.percent else 0.0
+        return 0.5 if self.is_probability else 0.0
 
     @property
     def movable(self) -> list[Input]:

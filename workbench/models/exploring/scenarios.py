@@ -13,10 +13,10 @@ from workbench.core.words import _, unique_names
 from workbench.models.calculation.typing import starting_calculation
 from workbench.models.columns import quoted
 from workbench.models.exploring.cases import NO_CASES, Cases, Scenarios, assumed_scenarios, checked_cases
-from workbench.models.exploring.pointers import BAD, GOOD, MOST_BARS, best_move, sentences
+from workbench.models.exploring.pointers import BAD, GOOD, best_move, sentences
 from workbench.models.exploring.probing import Probe, answers_in, differs, range_warnings
 from workbench.models.exploring.subject import AnyModel, Minimize, OutputName, Values, axis_of, style_of, written
-from workbench.models.showing import strongest_note
+from workbench.models.showing import MOST_BARS, strongest_note
 
 MOST_OUTPUTS = 60
 

@@ -66,10 +66,6 @@ def direction_of(model: Model, output: str | None, minimize: bool | None) -> Dir
     return Direction(sign or 1, (message.format(output=name),))
 
 
-def is_minimized(model: Model, minimize: bool | None, output: str | None = None) -> bool:
-    return direction_of(model, output, minimize).sign < 0
-
-
 def style_of(figure: Input | Output) -> Style:
     return Style(figure.unit, isinstance(figure, Output) and figure.percent)
 

@@ -16,7 +16,7 @@ from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.calculation.typing import starting_calculation
 from workbench.models.columns import quoted
-from workbench.models.exploring.pointers import BAD, GOOD, MOST_BARS, best_move, best_option, sentences, tipping_point
+from workbench.models.exploring.pointers import BAD, GOOD, best_move, best_option, sentences, tipping_point
 from workbench.models.exploring.probing import (
     SWEEP_POINTS,
     USUAL_CHANGE,
@@ -27,7 +27,7 @@ from workbench.models.exploring.probing import (
     widened,
 )
 from workbench.models.exploring.subject import AnyModel, Minimize, OutputName, axis_of, style_of, written
-from workbench.models.showing import strongest_note
+from workbench.models.showing import MOST_BARS, strongest_note
 
 MOST_LEGS = 6
 

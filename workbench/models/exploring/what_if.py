@@ -18,7 +18,6 @@ from workbench.models.decision.record import choice_value
 from workbench.models.exploring.pointers import (
     BAD,
     GOOD,
-    MOST_BARS,
     best_move,
     best_of,
     best_option,
@@ -29,6 +28,7 @@ from workbench.models.exploring.pointers import (
 )
 from workbench.models.exploring.probing import Probe, answers_in, differs, is_undecided, range_warnings
 from workbench.models.exploring.subject import AnyModel, Minimize, OutputName, axis_of, case_words, style_of
+from workbench.models.showing import MOST_BARS
 
 
 @method(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.models.forecasting import _kernels
 from workbench.models.forecasting.history import History
 from workbench.models.forecasting.seasons import straight_line
 
@@ -31,8 +32,6 @@ class Smoothed(NamedTuple):
 
 
 def fit_smoothing(values: np.ndarray, period: int, damping: tuple[float, float]) -> Smoothed:
-    from workbench.models.forecasting import _kernels
-
     has_trend = damping != NO_TREND
     low = np.array([LEAST_ALPHA, 0, 0, damping[0]])
     high = np.array([1, 0.5 * has_trend, 0.6 * (period > 1), damping[1]])

@@ -27,7 +27,6 @@ from workbench.models.exploring.subject import (
     OutputName,
     Values,
     direction_of,
-    is_minimized,
     output_of,
 )
 from workbench.models.risk.advising import verdict_of
@@ -105,7 +104,7 @@ def risk(
     if isinstance(model, DecisionTree):
         if alternatives or against or output_of(model, output) != output_of(model, None):
             raise Refusal(_("A decision tree’s own first options are compared. Set no alternatives or results."))
-        losses = is_minimized(model, minimize)
+        losses = direction_of(model, None, minimize).sign < 0
         return tree_risk(model.judged(losses, model.outlook.risk_tolerance, model.outlook.unit), threshold)
     watched, uncertain = output_of(model, output), Uncertainties(model, afresh, seed)
     # A fault in the model comes to light here, before it can pass for a lack of uncertainty.

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox
 
 from workbench.core.result import Result
-from workbench.core.words import _, listed
+from workbench.core.words import _
 from workbench.models.calculation.figure import Figure
 from workbench.models.calculation.sheet import MOST_PERIODS, Calculation
 from workbench.models.calculation.typing import FIELDS
+from workbench.models.columns import quoted
 from workbench.project.calculation_editor import typist_of
 from workbench.project.document import Document
 from workbench.project.jobs import Outcome
@@ -154,7 +155,7 @@ class CalculationView(ItemView):
     def _row_commands(self) -> list[MenuEntry]:
         if not (figures := self._selected()):
             return []
-        names, figure = listed((f"“{each.name}”" for each in figures), most=3), figures[0]
+        names, figure = quoted([each.name for each in figures], 3), figures[0]
         entries = [(_("Delete {names}").format(names=names), partial(self.attempt, self._delete)), *self._moves()]
         if figure.is_number:
             role = "uncertain" if figure.role == "choice" else "choice"

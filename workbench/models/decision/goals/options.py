@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.errors import Refusal
 from workbench.core.numbers import format_exact, marks
-from workbench.core.table import Table
+from workbench.core.table import Column, Table
 from workbench.core.words import _, find_name
 from workbench.models.columns import quoted
 from workbench.models.decision.typed_grid import LARGEST, TypedGrid, figure_in, table_to_type_over
@@ -28,6 +28,10 @@ class Options:
     weights: np.ndarray
     rows: np.ndarray | None
     notes: tuple[str, ...]
+
+    def named(self, heading: str, places: np.ndarray) -> Column:
+        """A column with the options at these places, and a gap for −1."""
+        return Column(heading, "text", places.astype(np.int32), self.names)
 
 
 def starting_options() -> Table:

@@ -5,7 +5,7 @@ import numpy as np
 from workbench.core.blocks import PERCENT, Block, Chart, Listing, RowSets
 from workbench.core.chart import Areas, Axis, Bars, Label, Line, Mark, Points, Rule
 from workbench.core.numbers import format_percent
-from workbench.core.table import Table
+from workbench.core.table import Column, Table
 from workbench.core.words import _, unique_names
 from workbench.models.decision.goals.scoring import Scoring, Switch
 from workbench.models.showing import MOST_BARS, padded_limits
@@ -15,16 +15,17 @@ MOST_LINES, MOST_STACKED, MOST_LABELS = 6, 8, 8
 
 def ranking(scoring: Scoring, other: Scoring) -> Listing:
     options, order = scoring.options, scoring.order
-    beaters = [options.names[scoring.dominated[at]] if at in scoring.dominated else "" for at in order.tolist()]
-    columns = {"rank": scoring.ranks[order], "option": [options.names[at] for at in order]}
-    columns |= {"score": scoring.scores[order], "other_rank": other.ranks[order], "dominated_by": beaters}
+    beaters = np.array([scoring.dominated.get(at, -1) for at in order.tolist()])
+    columns = [Column.of("rank", scoring.ranks[order]), options.named("option", order)]
+    columns += [Column.of("score", scoring.scores[order]), Column.of("other_rank", other.ranks[order])]
+    columns.append(options.named("dominated_by", beaters).pruned())
     headings = {"rank": _("Rank"), "option": _("Option"), "score": _("Score"), "dominated_by": _("Outdone by")}
     headings["other_rank"] = _("TOPSIS rank") if other.rule == "topsis" else _("Weighted rank")
     marked = tuple((int(at), 2) for at in np.flatnonzero(scoring.ranks[order] == 1))
     note = _(
         "An option is outdone if another is as good in every goal and better in one. The rest are the Pareto front."
     )
-    members = None if options.rows is None else RowSets.of(options.rows[order, None])
+    members = None if options.rows is None else RowSets(np.arange(len(order) + 1), options.rows[order].astype(np.int32))
     return Listing("ranking", _("Ranking"), Table(columns), headings, {}, marked, note, members=members, offer="table")
 
 
@@ -101,7 +102,8 @@ def front_chart(scoring: Scoring) -> Chart:
 def working(scoring: Scoring) -> list[Block]:
     options = scoring.options
     *names, corner = unique_names([*options.goals, _("Option")])
-    merits = Table({corner: options.names} | dict(zip(names, scoring.merits.T + 0.0, strict=True)))
+    every = np.arange(len(options.names))
+    merits = Table([options.named(corner, every), *map(Column.of, names, scoring.merits.T + 0.0)])
     notes = {
         "range": _("In each goal the worst option gets 0 and the best gets 1."),
         "ratio": _("Each figure is divided by the best; where less is better, the best is divided by it."),
@@ -111,8 +113,7 @@ def working(scoring: Scoring) -> list[Block]:
     note = notes[scoring.scale if scoring.rule == "weighted" else "topsis"]
     found: list[Block] = [Listing("scaled", _("On a common scale"), merits, note=note, prominence="working")]
     if scoring.rule == "topsis":
-        to_best, to_worst = scoring.distances
-        table = Table({"option": options.names, "to_best": to_best, "to_worst": to_worst})
+        table = Table([options.named("option", every), *map(Column.of, ("to_best", "to_worst"), scoring.distances)])
         headings = {"option": _("Option"), "to_best": _("From the ideal"), "to_worst": _("From the worst")}
         note = _("The score is the distance from the worst, as a share of the two distances together.")
         found.append(Listing("distances", _("Distances"), table, headings, note=note, prominence="working"))

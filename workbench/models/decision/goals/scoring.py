@@ -52,7 +52,7 @@ class Scoring:
 
     @cached_property
     def _gaps(self) -> np.ndarray:
-        return np.stack([self.merits.max(axis=0) - self.merits, self.merits - self.merits.min(axis=0)]) ** 2
+        return np.stack([(self.merits - end) ** 2 for end in (self.merits.max(axis=0), self.merits.min(axis=0))])
 
     @cached_property
     def distances(self) -> np.ndarray:

@@ -8,6 +8,7 @@ from workbench.core.blocks import PERCENT, Block, Listing, Text
 from workbench.core.numbers import format_number
 from workbench.core.table import Table
 from workbench.core.words import _, listed
+from workbench.models.columns import quoted
 from workbench.models.decision.advice import told_apart
 from workbench.models.decision.trees.rollback import Rollback
 
@@ -89,7 +90,7 @@ def _first_choice(rollback: Rollback) -> str:
         return _("Nothing is to be chosen until “{name}” is known. The {measure} is {value}.").format(
             name=branches[0].name, **words
         )
-    words["winner"] = listed((f"“{branches[at].label}”" for at in winners), most=5)
+    words["winner"] = quoted([branches[at].label for at in winners], 5)
     if len(winners) > 1:
         return _("{winner} tie: the {measure} of each is {value}.").format(**words)
     if len(options) == 1:

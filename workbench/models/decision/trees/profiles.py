@@ -30,7 +30,7 @@ class Profile(NamedTuple):
 
 def profiles_of(rollback: Rollback) -> list[Profile]:
     outline, profiles = rollback.outline, []
-    reach = outline.along(np.multiply, np.where(outline.depths > 1, rollback.shares, rollback.probabilities))
+    reach = rollback.reach_after_first
     for at in outline.first_options or [0]:
         ends = at + np.flatnonzero((outline.is_end & (reach > 0))[at : outline.stops[at]])
         totals = rollback.values[ends[order := np.argsort(rollback.values[ends], kind="stable")]]

@@ -63,6 +63,11 @@ class Rollback:
         """The chance of coming to each node under the best policy."""
         return self.outline.along(np.multiply, self.shares)
 
+    @cached_property
+    def reach_after_first(self) -> np.ndarray:
+        """The same, if the first option on the way to it were taken."""
+        return self.outline.along(np.multiply, np.where(self.outline.depths > 1, self.shares, self.probabilities))
+
     def listing(self, step: int | None = None) -> Listing:
         """What the canvas shows, with a row for each branch, once `step` nodes have been rolled back."""
         step = len(self.order) if step is None else step

@@ -10,7 +10,8 @@ import numpy as np
 from workbench.core.blocks import Listing, Style
 from workbench.core.errors import Refusal
 from workbench.core.table import Table
-from workbench.core.words import _, listed
+from workbench.core.words import _
+from workbench.models.columns import quoted
 from workbench.models.decision.payoffs import Cell
 from workbench.models.decision.trees.branches import DecisionTree, check_size
 from workbench.models.decision.trees.nodes import REST, Branch, Kind, Probability, folded
@@ -41,7 +42,7 @@ def branches_of(rows: Sequence[Row]) -> tuple[Branch, ...]:
         raise Refusal(message.format(branch=row.branch, next=row.next))
     if len(roots := [own[0].node for key, own in nodes.items() if key not in followers]) > 1:
         message = _("No branch leads to {nodes}, and a tree has only one first node.")
-        raise Refusal(message.format(nodes=listed(f"“{name}”" for name in roots)))
+        raise Refusal(message.format(nodes=quoted(roots)))
     branches, reached = list[Branch](), set[str]()
     waiting = [(Row("", "decision", "", None, None, root), tuple[str, ...]()) for root in roots]
     while waiting:
@@ -54,8 +55,8 @@ def branches_of(rows: Sequence[Row]) -> tuple[Branch, ...]:
         branches.append(Branch(f"b{len(branches)}", len(path), row.branch, kind, name, row.probability, row.payoff))
         waiting += [(child, (*path, key)) for child in reversed(own)]
         reached.add(key)
-    if lost := [f"“{own[0].node}”" for key, own in nodes.items() if key not in reached]:
-        raise Refusal(_("{nodes} lead round in a circle, and a tree has none.").format(nodes=listed(lost)))
+    if lost := [own[0].node for key, own in nodes.items() if key not in reached]:
+        raise Refusal(_("{nodes} lead round in a circle, and a tree has none.").format(nodes=quoted(lost)))
     return tuple(branches)
 
 

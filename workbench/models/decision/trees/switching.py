@@ -116,8 +116,7 @@ def switch_blocks(rollback: Rollback) -> list[Block]:
 
 def _weightiest(rollback: Rollback) -> list[Lever]:
     """Assumptions, then the figures on the branches that are likeliest to be met."""
-    outline = rollback.outline
-    met = outline.along(np.multiply, np.where(outline.depths > 1, rollback.shares, rollback.probabilities)).tolist()
+    met = rollback.reach_after_first.tolist()
     levers = sorted(rollback.tree.levers, key=lambda one: -sum(met[at] for at in one.places) if one.places else -np.inf)
     return levers[: max(FEWEST_LEVERS, BRANCHES_TIMES_LEVERS // len(met))]
 

@@ -1,4 +1,4 @@
-"""The stack machine, which runs a program over whole columns, and the fitting of a program's constants."""
+"""The stack machine, which runs a program over whole columns, and finds its slopes."""
 
 import math
 from typing import Any
@@ -7,15 +7,12 @@ import numpy as np
 
 from workbench.core.compiling import kernel
 from workbench.models.evolution.formulas import program as op
-from workbench.models.evolution.formulas.program import ARGUMENTS, HAS_CONSTANT, LENGTH
+from workbench.models.evolution.formulas.program import ARGUMENTS
 
 # Sums may be reordered, but NaN keeps its meaning: it is how a program says that it has no answer.
 QUICK: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}}
 # The layers of the working space. Each has a row for each operation, and a column for each row of the table.
 VALUES, EFFECTS, SLOPES = range(3)
-# The intercept has no effect to pass on, so its row is free for the residuals.
-RESIDUALS = (EFFECTS, 0)
-DEPENDENT = 1e-13
 
 
 @kernel("i8(f8[:, ::1], i8)", **QUICK)
@@ -37,28 +34,22 @@ def length_of(program: np.ndarray) -> int:
 
 
 @kernel("f8(f8[::1], f8[::1])", **QUICK)
-def _dot(one: np.ndarray, other: np.ndarray) -> float:
+def dot(one: np.ndarray, other: np.ndarray) -> float:
     total = 0.0
     for row in range(len(one)):
         total += one[row] * other[row]
     return total
 
 
-@kernel("void(f8[::1], f8, f8[::1])", **QUICK)
-def _add(total: np.ndarray, times: float, part: np.ndarray) -> None:
-    for row in range(len(total)):
-        total[row] += times * part[row]
-
-
 @kernel("f8(i8, f8[::1], f8[::1])", **QUICK)
 def _first_guess(kind: int, a: np.ndarray, b: np.ndarray) -> float:
     """Half are plain numbers, and half suit the size of what they meet."""
-    sign, size = 1.0 if np.random.random() < 0.5 else -1.0, math.sqrt(_dot(b, b) / len(b))  # noqa: NPY002
+    sign, size = 1.0 if np.random.random() < 0.5 else -1.0, math.sqrt(dot(b, b) / len(b))  # noqa: NPY002
     draw, is_plain = np.random.random(), np.random.random() < 0.5  # noqa: NPY002
     if kind == op.POWER:
         return sign * (0.5 + 2.5 * draw)
     if kind == op.ADD:
-        return sign if is_plain else sign * 4 ** (2 * draw - 1) * math.sqrt(_dot(a, a) / len(a)) / size
+        return sign if is_plain else sign * 4 ** (2 * draw - 1) * math.sqrt(dot(a, a) / len(a)) / size
     if kind in (op.SHIFT, op.FLIP):
         return (1.0 if kind == op.FLIP else sign) * (1.0 if is_plain else 5 ** (2 * draw - 1) * size)
     if kind == op.EXP:
@@ -67,7 +58,7 @@ def _first_guess(kind: int, a: np.ndarray, b: np.ndarray) -> float:
 
 
 @kernel("b1(f8[:, ::1], f8[:, ::1], f8[:, ::1])", **QUICK)
-def _run(program: np.ndarray, columns: np.ndarray, values: np.ndarray) -> bool:
+def run(program: np.ndarray, columns: np.ndarray, values: np.ndarray) -> bool:
     """Fills in `values`, and any constant that is still NaN. False if a divisor passes through zero between rows."""
     rows = range(columns.shape[1])
     for at in range(length_of(program)):
@@ -114,13 +105,13 @@ def _run(program: np.ndarray, columns: np.ndarray, values: np.ndarray) -> bool:
                     out[row] = math.exp(c * b[row])
                 else:
                     out[row] = math.sin(c * b[row]) if kind == op.SINE else math.cos(c * b[row])
-        if not math.isfinite(_dot(out, out)):
+        if not math.isfinite(dot(out, out)):
             return False
     return True
 
 
 @kernel("void(f8[:, ::1], f8[:, :, ::1])", **QUICK)
-def _differentiate(program: np.ndarray, space: np.ndarray) -> None:
+def differentiate(program: np.ndarray, space: np.ndarray) -> None:
     """Back from the answer: each operation's effect on it, and its slope against each inner constant."""
     rows = range(space.shape[2])
     for at in range(length_of(program) - 1, 0, -1):
@@ -159,108 +150,3 @@ def _differentiate(program: np.ndarray, space: np.ndarray) -> None:
                 if kind != op.EXP:
                     rise = math.cos(c * b[row]) if kind == op.SINE else -math.sin(c * b[row])
                 on_b[row], slope[row] = effect[row] * rise * c, effect[row] * rise * b[row]
-
-
-@kernel("void(f8[:, :, ::1], i8[::1], i8, i8, i8, f8[:, ::1])", **QUICK)
-def _orthogonalise(space: np.ndarray, free: np.ndarray, first: int, last: int, layer: int, made: np.ndarray) -> None:
-    """Gram–Schmidt on the slopes of free[first:last], taking each out of the residuals.
-
-    `made` gets the triangle, with each slope's square on the diagonal and its share of the residuals at the end.
-    """
-    residuals = space[RESIDUALS]
-    for at in range(first, last):
-        slope, source = space[SLOPES, free[at]], space[layer, free[at]]
-        for row in range(len(slope) if layer != SLOPES else 0):
-            slope[row] = source[row]
-        whole = _dot(slope, slope)
-        for before in range(at):
-            earlier = space[SLOPES, free[before]]
-            made[before, at] = _dot(slope, earlier) / made[before, before]
-            _add(slope, -made[before, at], earlier)
-        rest = _dot(slope, slope)
-        made[at, at] = rest if rest > DEPENDENT * whole else math.inf
-        made[at, -1] = _dot(slope, residuals) / made[at, at]
-        _add(residuals, -made[at, -1], slope)
-
-
-@kernel("void(f8[:, ::1], i8, f8[::1])", **QUICK)
-def _solve(made: np.ndarray, count: int, steps: np.ndarray) -> None:
-    for at in range(count - 1, -1, -1):
-        steps[at] = made[at, -1]
-        for later in range(at + 1, count):
-            steps[at] -= made[at, later] * steps[later]
-
-
-@kernel("f8(f8[:, ::1], b1[::1], f8[:, ::1], f8[::1], f8[:, :, ::1], i8, f8)", **QUICK)
-def fit(
-    program: np.ndarray,
-    is_fixed: np.ndarray,
-    columns: np.ndarray,
-    actual: np.ndarray,
-    space: np.ndarray,
-    rounds: int,
-    to_beat: float,
-) -> float:
-    """Fits the constants in place: the weights by least squares, and inside that the rest by Gauss–Newton.
-
-    Gives the sum of squared errors, each as it would be if its row were left out. It is infinite for a program that
-    has no answer in some row, or no hope against `to_beat`. The plain residuals are left in the `space`.
-    """
-    length, residuals = length_of(program), space[RESIDUALS]
-    free, weights, count = np.empty(LENGTH, np.int64), 0, 0
-    for is_weight in (True, False):
-        weights = count
-        for at in range(length):
-            kind = int(program[at, 0])
-            if HAS_CONSTANT[kind] and not is_fixed[at] and (kind <= op.WEIGHT) == is_weight:
-                free[count] = at
-                count += 1
-    made = np.empty((count + 2, count + 1))
-    steps, kept, least, stride, is_last = made[-1], made[-2], math.inf, 1.0, weights == count
-    for turn in range(rounds + 1):
-        squares = math.inf
-        if _run(program, columns, space[VALUES]):
-            for row in range(len(actual)):
-                residuals[row] = actual[row]
-            for at in range(length):
-                if is_fixed[at] and int(program[at, 0]) in (op.INTERCEPT, op.WEIGHT):
-                    _add(residuals, -program[at, 1], space[VALUES, at])
-            _orthogonalise(space, free, 0, weights, VALUES, made)
-            squares = _dot(residuals, residuals)
-        if not squares < least and (turn == 0 or not is_last):
-            if turn == 0:
-                return math.inf
-            # The step was too long. In the end it is taken back altogether.
-            is_last = stride < 0.05 or turn >= rounds - 1
-            stride = 0.0 if is_last else stride / 4
-        else:
-            _solve(made, weights, steps)
-            for at in range(weights):
-                program[free[at], 1] = steps[at]
-            if weights == count:
-                break
-            _differentiate(program, space)
-            _orthogonalise(space, free, weights, count, SLOPES, made)
-            hoped = _dot(residuals, residuals)
-            if not hoped < to_beat * (3.0 if turn == 0 else 1.0):
-                return math.inf
-            if is_last or turn >= rounds - 1 or hoped > squares * (1 - 0.1 / rounds**2):
-                for at in range(weights, count):
-                    _add(residuals, made[at, -1], space[SLOPES, free[at]])
-                break
-            _solve(made, count, steps)
-            least, stride = squares, min(1.0, 2 * stride)
-            for at in range(weights, count):
-                kept[at] = program[free[at], 1]
-        for at in range(weights, count):
-            program[free[at], 1] = kept[at] + stride * steps[at]
-    leverages, total = space[EFFECTS, 1], 0.0
-    for row in range(len(actual)):
-        leverages[row] = 0.0
-    for at in range(count):
-        slope, share = space[SLOPES, free[at]], 1 / made[at, at]
-        for row in range(len(actual)):
-            leverages[row] += slope[row] * slope[row] * share
-    for row in range(len(actual)):
-        total += (residuals[row] / max(1 - leverages[row], 1e-6)) ** 2
-    return total if total < to_beat else math.inf

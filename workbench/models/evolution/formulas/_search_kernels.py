@@ -6,8 +6,10 @@ import numpy as np
 
 from workbench.core.compiling import kernel
 from workbench.models.evolution.formulas import program as op
-from workbench.models.evolution.formulas._kernels import QUICK, fit, length_of, start_of
+from workbench.models.evolution.formulas._fitting_kernels import fit
+from workbench.models.evolution.formulas._kernels import QUICK, length_of, start_of
 from workbench.models.evolution.formulas.program import ARGUMENTS, HAS_CONSTANT, LARGEST_SIZE, LENGTH, SIZES
+from workbench.models.evolution.genetic._kernels import below
 
 # Drawn evenly, so those that come more often here are tried more often.
 BINARY = np.array([op.MULTIPLY] * 3 + [op.DIVIDE] * 3 + [op.ADD] * 2)
@@ -17,11 +19,6 @@ UNARY = np.array(
 ROUNDS, MOST_CHANGES = 8, 4
 # Room for a child that grows too large, and is then dropped.
 ROOM = LENGTH * 4
-
-
-@kernel("i8(i8)", **QUICK)
-def _below(count: int) -> int:
-    return int(np.random.random() * count)  # noqa: NPY002
 
 
 @kernel("i8(f8[:, ::1], i8, i8, f8[:, ::1], i8)", **QUICK)
@@ -42,26 +39,26 @@ def _write(kind: int, out: np.ndarray, at: int) -> int:
 def _new_part(mate: np.ndarray, width: int, out: np.ndarray, at: int) -> int:
     """A part of the mate, or one or two columns, perhaps inside a function."""
     length = length_of(mate)
-    if length > 1 and _below(3) == 0:
-        end = 1 + _below(length - 1)
+    if length > 1 and below(3) == 0:
+        end = 1 + below(length - 1)
         end -= mate[end, 0] == op.WEIGHT
         return int(_copy(mate, start_of(mate, end), end + 1, out, at))
-    count = 1 + (_below(4) == 0)
+    count = 1 + (below(4) == 0)
     for _column in range(count):
-        out[at, 0], out[at, 1] = op.COLUMN, _below(width)
+        out[at, 0], out[at, 1] = op.COLUMN, below(width)
         at += 1
     if count == 2:
-        at = _write(BINARY[_below(len(BINARY))], out, at)
-    while _below(3) == 0 and count < 4:
-        at, count = _write(UNARY[_below(len(UNARY))], out, at), count + 1
+        at = _write(BINARY[below(len(BINARY))], out, at)
+    while below(3) == 0 and count < 4:
+        at, count = _write(UNARY[below(len(UNARY))], out, at), count + 1
     return at
 
 
 @kernel("i8(f8[:, ::1], f8[:, ::1], i8, f8[:, ::1])", **QUICK)
 def _change(parent: np.ndarray, mate: np.ndarray, width: int, child: np.ndarray) -> int:
     """Writes the parent with one part changed, and gives the child's size."""
-    length, way = length_of(parent), _below(20)
-    end = 1 + _below(length - 1) if length > 1 else 0
+    length, way = length_of(parent), below(20)
+    end = 1 + below(length - 1) if length > 1 else 0
     if way < 6:
         while parent[end, 0] != op.WEIGHT and end:
             end += 1
@@ -74,7 +71,7 @@ def _change(parent: np.ndarray, mate: np.ndarray, width: int, child: np.ndarray)
     elif way < 5 or (way == 5 and first == 1):  # One term fewer.
         at = first
     elif way == 5:  # Two terms become one.
-        at = _write(BINARY[_below(len(BINARY))], child, _copy(parent, first, end, child, first - 1))
+        at = _write(BINARY[below(len(BINARY))], child, _copy(parent, first, end, child, first - 1))
         if child[at - 1, 0] == op.ADD:
             child[at - 1, 1] = parent[end, 1] / parent[first - 1, 1]
         rest = end
@@ -83,16 +80,16 @@ def _change(parent: np.ndarray, mate: np.ndarray, width: int, child: np.ndarray)
             at = _copy(parent, first, end + 1, child, _new_part(mate, width, child, first))
         else:
             at = _new_part(mate, width, child, at)
-        at = _write(BINARY[_below(len(BINARY))], child, at)
+        at = _write(BINARY[below(len(BINARY))], child, at)
     elif way < 14:  # A part goes inside a function.
-        at = _write(UNARY[_below(len(UNARY))], child, at)
+        at = _write(UNARY[below(len(UNARY))], child, at)
     elif way < 16 or kind == op.COLUMN:  # A part is replaced.
         at = _new_part(mate, width, child, first)
     elif way < 18:  # An operation is replaced.
-        at = _write(BINARY[_below(len(BINARY))] if ARGUMENTS[kind] == 2 else UNARY[_below(len(UNARY))], child, end)
+        at = _write(BINARY[below(len(BINARY))] if ARGUMENTS[kind] == 2 else UNARY[below(len(UNARY))], child, end)
     else:  # An operation gives way to one of its arguments.
         middle = start_of(parent, end - 1)
-        at = middle if middle > first and _below(2) else _copy(parent, middle, end, child, first)
+        at = middle if middle > first and below(2) else _copy(parent, middle, end, child, first)
     size = 0
     for each in range(_copy(parent, rest, length + 1, child, at)):
         size += SIZES[int(child[each, 0])]
@@ -103,7 +100,7 @@ def _change(parent: np.ndarray, mate: np.ndarray, width: int, child: np.ndarray)
 def _tournament(merits: np.ndarray, rivals: int) -> int:
     best = -1
     while rivals:
-        size = _below(len(merits))
+        size = below(len(merits))
         if merits[size] < math.inf:
             best, rivals = size if best < 0 or merits[size] < merits[best] else best, rivals - 1
     return best
@@ -124,9 +121,9 @@ def breed(
             merits[size] = errors[size] * (1 + 0.03 * size) if errors[size] < 1.5 * least else math.inf
             least = min(least, errors[size - 3] / 1.5 * 0.98 if size >= 3 else math.inf)
         mate = programs[_tournament(merits, 1)]
-        size = _change(programs[_tournament(merits, 1 + _below(2))], mate, len(columns), child)
+        size = _change(programs[_tournament(merits, 1 + below(2))], mate, len(columns), child)
         for _again in range(MOST_CHANGES - 1):
-            if size > LARGEST_SIZE or _below(2):
+            if size > LARGEST_SIZE or below(2):
                 break
             child, spare = spare, child
             size = _change(spare, mate, len(columns), child)

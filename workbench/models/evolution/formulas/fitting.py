@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.core.progress import report_progress
 from workbench.models.evolution.formulas import program as op
+from workbench.models.evolution.formulas._fitting_kernels import RESIDUALS, fit
 
 ROUNDS = 30
 # What a unit of size must earn, in twice the log likelihood. More rows than these do not make a small gain worth it.
@@ -29,8 +30,6 @@ class Sample:
 
     def fitted(self, program: np.ndarray, is_fixed: np.ndarray | None = None) -> tuple[np.ndarray, float, np.ndarray]:
         """A copy with its constants fitted, its error when each row is left out in turn, and its residuals."""
-        from workbench.models.evolution.formulas._kernels import RESIDUALS, fit
-
         program, space = program.copy(), np.empty((3, op.LENGTH, len(self)))
         is_fixed = np.zeros(op.LENGTH, bool) if is_fixed is None else is_fixed
         error = fit(program, is_fixed, self.columns, self.actual, space, ROUNDS, math.inf)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from workbench.core.progress import report_progress
 from workbench.core.stepping import Edit
+from workbench.models.evolution.formulas._search_kernels import breed
 from workbench.models.evolution.formulas.fitting import Sample
 from workbench.models.evolution.formulas.program import LARGEST_SIZE, average_program
 from workbench.models.evolution.formulas.scouting import scouted
@@ -85,8 +86,6 @@ class Lineages:
         return replace(state, programs=programs, errors=errors, gained=gained, replaced=tuple(replaced))
 
     def _bred(self, state: Generation, pool: ThreadPoolExecutor) -> Generation:
-        from workbench.models.evolution.formulas._search_kernels import breed
-
         sample, step = self.samples[state.stage], state.step + 1
         programs, errors = state.programs.copy(), state.errors.copy()
         seeds = np.random.SeedSequence([self.seed, step]).generate_state(LINEAGES).tolist()

@@ -16,7 +16,7 @@ DRIFTING = 0.25
 
 
 @kernel("i8(i8)")
-def _below(count: int) -> int:
+def below(count: int) -> int:
     return int(random() * count)
 
 
@@ -31,7 +31,7 @@ def selected(count: int, members: int, rivals: int, wheel: np.ndarray, seed: int
             parent = min(parent, int(np.searchsorted(wheel, random())))
         else:
             for _rival in range(rivals):
-                parent = min(parent, _below(members))
+                parent = min(parent, below(members))
         parents[at] = parent
     return parents
 
@@ -45,7 +45,7 @@ def crossed(members: np.ndarray, parents: np.ndarray, cuts: int, rate: float) ->
         is_crossed, trades, cuts_left, coins = random() < rate, 0, cuts, 0
         for place in range(width):
             if is_crossed and cuts == 0:
-                coins = coins >> 1 if place % 32 else _below(2**32)
+                coins = coins >> 1 if place % 32 else below(2**32)
                 trades = coins & 1
             elif is_crossed and place and random() * (width - place) < cuts_left:
                 trades, cuts_left = 1 - trades, cuts_left - 1
@@ -67,7 +67,7 @@ def mutated(children: np.ndarray, sizes: np.ndarray, slides: np.ndarray, rate: f
     for child in range(count):
         # No single gene can follow a slanting ridge or constraint, but the difference of two members lies along it.
         if random() < DRIFTING * min(1, rate * width):
-            one, other, share = _below(count), _below(count), random()
+            one, other, share = below(count), below(count), random()
             for at in range(width):
                 if slides[at]:
                     drift = share * (children[one, at] - children[other, at])
@@ -85,7 +85,7 @@ def mutated(children: np.ndarray, sizes: np.ndarray, slides: np.ndarray, rate: f
             step = math.ceil(step * (size - 1)) if size else step
             mutants[child, at] = _within(old + step if random() < 0.5 else old - step, size)
         else:
-            mutants[child, at] = (int(old) + 1 + _below(size - 1)) % size
+            mutants[child, at] = (int(old) + 1 + below(size - 1)) % size
     return mutants
 
 

@@ -9,8 +9,9 @@ import numpy as np
 
 from workbench.core.errors import Refusal
 from workbench.core.model import Input, Model, Output
-from workbench.core.words import _, listed
+from workbench.core.words import _
 from workbench.models.calculation.sheet import Calculation
+from workbench.models.columns import quoted
 from workbench.models.evolution.genetic.averaging import Averaging
 from workbench.models.evolution.genetic.coding import Genes
 from workbench.models.evolution.genetic.constraints import Constraint
@@ -59,7 +60,7 @@ def choices_of(model: Model, change: Sequence[str], given: Values, output: Outpu
     choices = [Choice(each) for each in named if each.name not in given and each.name != output.about]
     if stuck := [c.name for c in choices if not has_range(c.input) or c.size == 1 or c.low > c.high]:
         message = _("There is nothing to choose from for {names}. Give each a low and a high, or options.")
-        raise Refusal(message.format(names=listed(f"“{name}”" for name in stuck)), setting="change")
+        raise Refusal(message.format(names=quoted(stuck)), setting="change")
     if not choices:
         message = _("Say which inputs are yours to set, under “May change”.")
         if isinstance(model, Calculation):
