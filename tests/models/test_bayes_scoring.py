@@ -222,3 +222,13 @@ def test_results_are_saved_and_follow_the_canvas(branch, tmp_path):
     project.save(tmp_path / "p.dwb")
     reopened = wb.open_project(project.path)
     assert [wb.to_json(reopened.outcome(item.id).result) for item in items] == list(map(wb.to_json, results))
+
+
+def test_a_rare_outcome_is_judged_by_its_ranking():
+    harm = wb.Node("Harm", ("yes", "no"), (), [0.1, 0.9])
+    claim = wb.Node("Claim", ("yes", "no"), ("Harm",), [[0.3, 0.7], [0.01, 0.99]])
+    cases = wb.Table({"Harm": ["yes"] * 100 + ["no"] * 900, "Claim": ["yes"] * 40 + ["no"] * 950 + ["yes"] * 10})
+    result = wb.score_cases(wb.Network((harm, claim)), cases=cases, target="Claim")
+    assert result.values["accuracy"] == result.values["baseline"] == 0.95
+    assert result.values["auc"] == pytest.approx((1 + 40 / 50 - 60 / 950) / 2)
+    assert "the likeliest tenth of the rows holds 80%" in result.verdict

@@ -62,8 +62,8 @@ class NetworkEditor(Editor):
         self._change_node(network, node, _("change a node’s timing"), timing=timing)
 
     def set_readings(self, network: str, readings: Mapping[str, Reading | None]) -> None:
-        """Says how tables of cases record these nodes."""
-        nodes = [self._node(network, name).changed(reading=reading) for name, reading in readings.items()]
+        """Says how tables of cases record these nodes. A state is given by its name or its id."""
+        nodes = [_read_as(self._node(network, name), reading) for name, reading in readings.items()]
         new = {node.id: node for node in nodes}
         self.change_network(network, _("match columns"), lambda old: old.changed(nodes=[*(old.by_id | new).values()]))
 
@@ -147,6 +147,16 @@ class NetworkEditor(Editor):
     ) -> None:
         ends = self._node(network, parent), self._node(network, child)
         self.change_network(network, label, lambda old: change(old, *ends, *more))
+
+
+def _read_as(node: Node, reading: Reading | None) -> Node:
+    def id_of(state: str) -> str:
+        return state if not state or state in node.state_ids else node.state_ids[node.find_state(state)]
+
+    if reading:
+        meanings = {text: id_of(state) for text, state in reading.meanings.items()}
+        reading = Reading(reading.column, meanings, id_of(reading.otherwise))
+    return node.changed(reading=reading)
 
 
 def _bare(node: Node) -> Node:

@@ -1,6 +1,7 @@
 """How large a box is, and where boxes go."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -19,8 +20,13 @@ NARROWEST, WIDEST, REMARK_WIDTH = 122, 240, 220
 MOST_SPREAD, GAP, LONGEST_REMARK = 3, 20, 280
 
 
+@lru_cache(maxsize=50_000)
+def _text_width(text: str, strong: bool = False) -> float:
+    return QFontMetricsF(font(12, strong)).horizontalAdvance(text)
+
+
 def label_width(node: Node) -> float:
-    return max(map(QFontMetricsF(font(12)).horizontalAdvance, node.states), default=0) + 5
+    return max(map(_text_width, node.states), default=0) + 5
 
 
 def figure_width(node: Node) -> float:
@@ -29,7 +35,7 @@ def figure_width(node: Node) -> float:
 
 
 def box_size(node: Node) -> Point:
-    title = QFontMetricsF(font(12, strong=True)).horizontalAdvance(node.label) + 2 + 2 * PADDING * node.is_value
+    title = _text_width(node.label, True) + 2 + 2 * PADDING * node.is_value
     width = max(title, label_width(node) + BAR_WIDTH + figure_width(node)) + 2 * PADDING
     return min(max(width, NARROWEST), WIDEST), TITLE_HEIGHT + STATE_HEIGHT * max(len(node.states), 1) + FOOT
 

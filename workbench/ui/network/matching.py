@@ -14,7 +14,7 @@ from workbench.core.numbers import format_exact, format_number
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of, listed
 from workbench.models.bayes.learning.matching import match_columns, states_in
-from workbench.models.bayes.learning.meanings import meanings_of, overlap, range_in, states_of_labels
+from workbench.models.bayes.learning.meanings import current_reading, meanings_of, overlap, range_in, states_of_labels
 from workbench.models.bayes.learning.suggesting import MOST_LABELS, suggested_readings
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node, Reading
@@ -67,7 +67,8 @@ class MatchDialog(Dialog):
     def __init__(self, session: Session, network: str, table: Table) -> None:
         super().__init__(session, _("Match the columns"), _("Use these matches"))
         self._id, self._table = network, table
-        nodes = [node for node in session.document.content(network, Network).nodes if node.states]
+        every = session.document.content(network, Network).nodes
+        nodes = [node.changed(reading=current_reading(node)) for node in every if node.states]
         self._guesses = suggested_readings(nodes, table)
         self._nodes = [node.changed(reading=self._guesses.get(node.id, node.reading)) for node in nodes]
         self._columns: dict[int, Column] = {}
@@ -160,8 +161,7 @@ class MatchDialog(Dialog):
         say(self._otherwise_title, title if source or node.kind == "decision" else "")
         self.otherwise.setAccessibleName(title)
         self.otherwise.setVisible(bool(source) or node.kind == "decision")
-        assumed = (node.reading or Reading()).otherwise
-        self.otherwise.offer(_states(node), assumed if assumed in node.state_ids else "")
+        self.otherwise.offer(_states(node), (node.reading or Reading()).otherwise)
         self._count()
 
     def _fields(self, node: Node, source: Column) -> dict[str, Picker | QLineEdit]:

@@ -1,10 +1,10 @@
 """The boxes on the canvas: one with belief bars for each node, and one for each remark."""
 
 import math
-from functools import cache
+from functools import cache, cached_property
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from workbench.core.numbers import MISSING, format_number, format_percent
@@ -79,18 +79,26 @@ class NodeBox(Box):
         self.node, self.is_stacked, self.readout = node, is_stacked, Readout()
         self.pointed_state: int | None = None
         self.shows_changes = self.shows_port = self.is_faded = False
-        self._fonts, room, figures = (
-            (font(12, True), font(12)),
-            self.box.width() - 2 * PADDING,
-            arrangement.figure_width(node),
-        )
-        labels = min(arrangement.label_width(node), room - BAR_WIDTH - figures)
-        elide = Qt.TextElideMode.ElideRight
-        self._title = QFontMetricsF(self._fonts[0]).elidedText(node.label, elide, room)
-        self._labels = [QFontMetricsF(self._fonts[1]).elidedText(state, elide, labels - 3) for state in node.states]
-        self._rows = [self.state_rect(at).adjusted(PADDING, 0, -PADDING, 0) for at in range(len(node.states))]
-        self._tracks = [line.adjusted(labels, 3.5, -figures, -3.5) for line in self._rows]
-        self.title_rect = QRectF(self.box.left() + PADDING, self.box.top() + 1, room, TITLE_HEIGHT)
+
+    # A large network is first seen from afar, where none of this is needed.
+    @cached_property
+    def title_rect(self) -> QRectF:
+        return QRectF(self.box.left() + PADDING, self.box.top() + 1, self.box.width() - 2 * PADDING, TITLE_HEIGHT)
+
+    @cached_property
+    def _texts(self) -> list[tuple[QRectF, QFont, str]]:
+        """The title, and then each state's name, cut to fit."""
+        parts = [(self.title_rect, font(12, True), self.node.label, self.title_rect.width())]
+        for at, (state, track) in enumerate(zip(self.node.states, self._tracks, strict=True)):
+            line = self.state_rect(at).adjusted(PADDING, 0, -PADDING, 0)
+            parts.append((line, font(12), state, track.left() - line.left() - 3))
+        return [(line, face, _elided(text, face, room)) for line, face, text, room in parts]
+
+    @cached_property
+    def _tracks(self) -> list[QRectF]:
+        figures = PADDING + arrangement.figure_width(self.node)
+        labels = min(PADDING + arrangement.label_width(self.node), self.box.width() - BAR_WIDTH - figures)
+        return [self.state_rect(at).adjusted(labels, 3.5, -figures, -3.5) for at in range(len(self.node.states))]
 
     @property
     def port(self) -> QPointF:
@@ -244,12 +252,16 @@ class NodeBox(Box):
 
     def _paint_text(self, painter: QPainter) -> None:
         painter.setPen(QColor(colours().ink))
-        painter.setFont(self._fonts[0])
-        painter.drawText(self.title_rect, Qt.AlignmentFlag.AlignCenter if self.node.is_value else LEFT, self._title)
-        painter.setFont(self._fonts[1])
+        for at, (line, face, text) in enumerate(self._texts):
+            painter.setFont(face)
+            painter.drawText(line, Qt.AlignmentFlag.AlignCenter if self.node.is_value else LEFT, text)
+            if at:
+                painter.drawText(line, RIGHT, self._figure(at - 1))
         if self.node.is_value:
+            painter.setFont(font(12))
             amount = short_amount(self.readout.amounts[0]) if self.readout.amounts else "?"
             painter.drawText(self.state_rect(0), Qt.AlignmentFlag.AlignCenter, amount)
-        for at, line in enumerate(self._rows):
-            painter.drawText(line, LEFT, self._labels[at])
-            painter.drawText(line, RIGHT, self._figure(at))
+
+
+def _elided(text: str, face: QFont, room: float) -> str:
+    return QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, room)

@@ -9,8 +9,6 @@ from PySide6.QtWidgets import QSlider, QSplitter
 
 from workbench.core.numbers import format_percent
 from workbench.core.words import _, count_of, listed
-from workbench.models.bayes.asking.graph import connected
-from workbench.models.bayes.asking.strengths import arc_strengths
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import BEFORE, Node
 from workbench.project.finding_editor import FINDINGS
@@ -18,10 +16,11 @@ from workbench.ui.exporting import export_network
 from workbench.ui.network.asking import Asking
 from workbench.ui.network.canvas import Canvas
 from workbench.ui.network.inspector import Inspector
-from workbench.ui.network.readouts import copy_of, readouts
+from workbench.ui.network.readouts import copy_of
 from workbench.ui.network.shapes import Box, NodeBox
+from workbench.ui.network.showing import Showing
 from workbench.ui.network.sketching import Sketching
-from workbench.ui.popups import MenuEntry, bind_keys, menu_button, pop_up, ticked_if
+from workbench.ui.popups import MenuEntry, bind_keys, menu_button, pop_up
 from workbench.ui.results.blocks import Warnings
 from workbench.ui.search import Entry
 from workbench.ui.session import Session
@@ -29,11 +28,6 @@ from workbench.ui.view import ItemView, Verdict
 from workbench.ui.widgets import OneLine, button, column, commit_typing, label, panel, row, say, tool
 
 INSPECTOR_HEIGHT = 255
-_LAYERS = {
-    "changes": _("Changes from before the findings, in points"),
-    "strengths": _("Strength of each arrow"),
-    "relevance": _("What can tell about the selected node"),
-}
 
 
 class NetworkView(ItemView):
@@ -41,7 +35,7 @@ class NetworkView(ItemView):
         super().__init__(session, id)
         self.canvas, self.verdict, self.warnings = Canvas(), Verdict(session, id, "plain"), Warnings()
         self.sketching, self.asking, self.inspector = Sketching(self), Asking(self), Inspector(self)
-        self.layers: set[str] = set()
+        self.showing = Showing(self)
         self.clear = button(_("Clear findings"), partial(self.attempt, lambda d: d.clear_findings(id)), "link")
         self.dismiss = button(_("Dismiss the notes"), partial(self.change, _("clear notes"), _without_notes), "link")
         self.add, self.cases = (
@@ -49,7 +43,7 @@ class NetworkView(ItemView):
             menu_button(_("Cases"), self.asking.case_entries),
         )
         self.show_menu, self.ask = (
-            menu_button(_("Show"), self._view_entries),
+            menu_button(_("Show"), self.showing.entries),
             menu_button(_("Ask"), self.asking.question_entries, "primary"),
         )
         fit = tool("fit-to-screen-outline", _("Fit to the window (0)"), self.canvas.fit)
@@ -150,7 +144,7 @@ class NetworkView(ItemView):
             rename,
             *self.sketching.entries(),
             None,
-            *self._view_entries(),
+            *self.showing.entries(),
             export,
         ]
 
@@ -166,41 +160,25 @@ class NetworkView(ItemView):
         canvas.opened.connect(self.inspect)
         canvas.arc_drawn.connect(self.sketching.connect)
         canvas.node_wanted.connect(self.sketching.add_node)
-        canvas.objected.connect(lambda why: say(self.hint, why, "objection") if why else self._show_hint())
+        canvas.objected.connect(self._show_hint)
         canvas.menu_wanted.connect(self._offer_menu)
         self.period.valueChanged.connect(self._show_beliefs)
         self.inspector.closed.connect(self._close_inspector)
         bind_keys(canvas, [*self.commands(), ("\tBackspace", self.sketching.delete)])
 
     def _show_beliefs(self) -> None:
-        network, settings = self.network, self.item.settings
         text = _("Period {number} (0 to {last})")
-        self._period_text.setText(text.format(number=self.period.value(), last=network.periods - 1))
-        shown = readouts(network, self.period.value(), settings, self.outcome.result if self.outcome else None)
-        self.canvas.show_readouts(shown, "changes" in self.layers)
-        self.canvas.show_strengths(arc_strengths(network) if "strengths" in self.layers else {})
-        self._show_relevance()
+        self._period_text.setText(text.format(number=self.period.value(), last=self.network.periods - 1))
+        self.showing.draw_beliefs()
+        self._show_selection()
 
-    def _show_relevance(self) -> None:
-        """d-separation: the nodes that cannot tell about the selected one, given the findings, fade."""
-        kept = None
-        if "relevance" in self.layers and (chosen := self.selected_nodes[-1:]):
-            known = [self.item.settings.get(kind, {}) for kind in FINDINGS]
-            linked = connected(self.network.flat, own := self.asked(chosen[0].id).id, *known) | {own}
-            kept = {id for id in self.network.by_id if self.asked(id).id in linked.union(*known)}
-        self.canvas.fade_all_but(kept)
+    def _show_selection(self) -> None:
+        self.showing.draw_relevance()
         self._show_drafts()
         self._show_hint()
 
-    def _show_hint(self) -> None:
-        hint = _("Click a state to observe it, or Shift+click to set it. Double-click a name to edit.")
-        if "relevance" in self.layers:
-            hint = _("Click a node’s name. Those that cannot tell about it, given the findings, fade.")
-        elif self.selected_nodes or not self.canvas.arrows:
-            hint = _("To draw an arrow, drag from the dot under a node. With Shift it reaches the next period.")
-        elif self.network.is_diagram:
-            hint = _("An option’s figure is for always taking it. Its bar shows how often the best policy does.")
-        say(self.hint, hint, "small")
+    def _show_hint(self, objection: str = "") -> None:
+        say(self.hint, objection or self.showing.hint(), "objection" if objection else "small")
 
     def _show_drafts(self) -> None:
         """The table on show marks its own, and a warning here would shift it at each cell typed."""
@@ -212,7 +190,7 @@ class NetworkView(ItemView):
     def _follow_selection(self) -> None:
         if not self.inspector.isHidden() and (chosen := self.selected_nodes):
             self.inspector.follow(chosen[-1].id)
-        self._show_relevance()
+        self._show_selection()
 
     def _export(self) -> None:
         commit_typing(self)
@@ -227,27 +205,6 @@ class NetworkView(ItemView):
         self.inspector.hide()
         self._show_drafts()
         self.canvas.setFocus()
-
-    def _toggle(self, layer: str) -> None:
-        self.layers ^= {layer}
-        self._show_beliefs()
-
-    def _view_entries(self) -> list[MenuEntry]:
-        entries: list[MenuEntry] = [
-            (ticked_if(name in self.layers, text), partial(self._toggle, name)) for name, text in _LAYERS.items()
-        ]
-        if self.network.is_diagram:
-            remembers = self.item.settings.get("remembers", True)
-            text = ticked_if(remembers, _("Decisions remember what earlier ones knew"))
-            entries += [None, (text, partial(self.set_setting, "remembers", not remembers))]
-        return [
-            *entries,
-            None,
-            (_("Periods…"), self.sketching.choose_periods),
-            (_("Arrange in layers"), self.sketching.arrange),
-            (_("Zoom in"), partial(self.canvas.zoom, 1)),
-            (_("Zoom out"), partial(self.canvas.zoom, -1)),
-        ]
 
     def _offer_menu(self, box: Box | None, place: QPointF, at: QPoint) -> None:
         if self.canvas.selected_arc is not None:

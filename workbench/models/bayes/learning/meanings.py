@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.core.cells import parse_number
 from workbench.core.labels import TRUTHS, tidy_label
-from workbench.models.bayes.nodes import Node
+from workbench.models.bayes.nodes import Node, Reading
 from workbench.models.bayes.rules import state_number
 
 UNKNOWN = -1
@@ -58,6 +58,14 @@ def meanings_of(node: Node) -> dict[str, int]:
         return {}
     places = {id: at for at, id in enumerate(node.state_ids)} | {"": UNKNOWN}
     return {text: places[id] for text, id in node.reading.meanings.items() if id in places}
+
+
+def current_reading(node: Node) -> Reading | None:
+    """Without the states that have been deleted since."""
+    if not (old := node.reading):
+        return None
+    meanings = {text: old.meanings[text] for text in meanings_of(node)}
+    return Reading(old.column, meanings, old.otherwise * (old.otherwise in node.state_ids))
 
 
 def assumed_state(node: Node) -> int:

@@ -6,8 +6,8 @@ from typing import Annotated, TypeVar
 
 import numpy as np
 
-from workbench.core.blocks import EXACT, PERCENT, Block, Chart, Listing, Text, Value
-from workbench.core.chart import Axis, Bars
+from workbench.core.blocks import EXACT, PERCENT, Block, Chart, Listing, Prominence, Text, Value
+from workbench.core.chart import Axis, Bars, Line, Points
 from workbench.core.errors import Refusal
 from workbench.core.method import method
 from workbench.core.numbers import format_number, format_percent
@@ -22,9 +22,12 @@ from workbench.models.bayes.nodes import Node, state_name
 from workbench.models.bayes.situation import NONE, Asked, Do, Evidence, Likelihoods, Remembers, Situation, situation
 from workbench.models.columns import naming_column, quoted, require_rows
 from workbench.models.evaluation import ClassScore
+from workbench.models.evaluation.curves import Ranking, odds_sentence
 from workbench.models.parts import marked_as_test
 
 MOST_LISTED = 10
+# More rows than this are folded away, and stay out of a report.
+MOST_SHOWN = 50
 T = TypeVar("T")
 
 
@@ -66,7 +69,7 @@ def score_cases(
     means = scores.probabilities[scores.is_possible].mean(axis=0)
     ranked = node.find_state(state, "state") if state else int(np.where(means > 0, means, 2).argmin())
     ranking = _ranking(cases, scores, ranked)
-    tested, test_blocks, warnings = _test(cases, scores)
+    tested, test_blocks, warnings = _test(cases, scores, ranked)
     if others != (evidence, do, likelihoods):
         warnings.append(_("What you entered for “{node}” itself is set aside here.").format(node=node.label))
     if not scores.observed:
@@ -108,7 +111,9 @@ def _with_answers(cases: Table, scores: Scores) -> Listing:
     names = unique_names([*cases.names, *(column.name for column in answers)])[len(cases.names) :]
     added = (replace(column, name=name, id=name) for column, name in zip(answers, names, strict=True))
     styles = dict.fromkeys(cases.names, EXACT) | dict.fromkeys(names[1:], PERCENT)
-    return Listing(OUTPUT, _("Every row"), Table((*cases.columns, *added), cases.notes), styles=styles)
+    table = Table((*cases.columns, *added), cases.notes)
+    prominence: Prominence = "main" if len(cases) <= MOST_SHOWN else "working"
+    return Listing(OUTPUT, _("Every row"), table, styles=styles, prominence=prominence)
 
 
 def _ranking(cases: Table, scores: Scores, state: int) -> Listing:
@@ -141,7 +146,7 @@ def _chart(ranking: Listing, state: str) -> Chart:
     return Chart("ranking", _("The highest scores"), x, y, (Bars(shares, np.arange(len(shares), dtype=float)),))
 
 
-def _test(cases: Table, scores: Scores) -> tuple[str, tuple[Block, ...], list[str]]:
+def _test(cases: Table, scores: Scores, state: int) -> tuple[str, tuple[Block, ...], list[str]]:
     """A sentence, blocks and warnings on how the answers compare with the target's own column."""
     is_test = marked_as_test(cases)
     rows = np.flatnonzero(scores.is_possible & (scores.actual >= 0) & (True if is_test is None else is_test))
@@ -155,7 +160,28 @@ def _test(cases: Table, scores: Scores) -> tuple[str, tuple[Block, ...], list[st
         message = _("The network gave no chance to what happened in {rows}, so the log loss is infinite.")
         warnings.append(message.format(rows=row_numbers(missed)))
     caveat = Text("fairness", "", _("These figures are fair only if the network was not learned from the same rows."))
-    return score.sentence(scores.target.label, is_unseen=False), (*score.values(is_unseen=False), caveat), warnings
+    sentences = [score.sentence(scores.target.label, is_unseen=False)]
+    blocks: list[Block] = [*score.values(is_unseen=False), caveat]
+    if ranking := Ranking.of(score, state):
+        sentences.append(odds_sentence(score, ranking, outcome := state_name(scores.target, state)))
+        blocks += [ranking.value, _calibration(ranking, outcome)]
+    return " ".join(filter(None, sentences)), tuple(blocks), warnings
+
+
+def _calibration(ranking: Ranking, outcome: str) -> Chart:
+    given, happened = ranking.calibration()
+    ends = np.array([0, max(given.max(), happened.max())])
+    note = _(
+        "The network expected {expected} rows with {outcome}, and there were {actual}. Above the line, it is too low."
+    )
+    note = note.format(
+        expected=format_number(float(np.diff(ranking.hits + ranking.alarms) @ ranking.chances), digits=3),
+        outcome=outcome,
+        actual=format_number(ranking.hits[-1]),
+    )
+    x, y = Axis(_("Probability given"), percent=True), Axis(_("Happened"), percent=True)
+    marks = Line(ends, ends, "muted", dashed=True), Points(given, happened, sizes=np.full(len(given), 0.3))
+    return Chart("calibration", _("Can its probabilities be taken at their word?"), x, y, marks, note)
 
 
 def _unobserved(asked: Situation, scores: Scores) -> tuple[Block, ...]:
