@@ -1,4 +1,4 @@
-"""Times the questions to a network, against pyAgrum where it has them, and prints Markdown tables.
+"""Times the questions to a network that pyAgrum can answer too, and prints Markdown tables.
 
     python tests/benchmarks/asking.py FOLDER [NETWORK ...]
 
@@ -15,12 +15,10 @@ from pathlib import Path
 
 import numpy as np
 import pyagrum
-from inference import NETWORKS, Findings, alternatives, print_table, seconds
-from tabulate import tabulate
+from inference import NETWORKS, Findings, alternatives, print_table
+from timing import best_times
 
 import workbench as wb
-
-TURNS = 3
 
 
 class Question:
@@ -67,31 +65,16 @@ class Question:
         ours = partial(wb.next_finding, self.network, target=self.target, evidence=self.findings)
         return lambda: ours().table["information"].values[0], theirs
 
-    def others(self) -> list[Callable[[], object]]:
-        one, other = ((name, self.network.node(name).states[0]) for name in self.nodes[:2])
-        questions = (
-            wb.explain,
-            partial(wb.sensitivity, target=one),
-            partial(wb.bayes_theorem, hypothesis=one, observation=other),
-            partial(wb.independence, target=one[0], other=other[0]),
-            wb.compare_cases,
-        )
-        return [partial(question, self.network, evidence=self.findings) for question in questions]
-
 
 def entropy(chances: np.ndarray) -> np.ndarray:
     return -(chances * np.log2(np.where(chances > 0, chances, 1))).sum(axis=-1)
-
-
-def best_time(work: Callable[[], object]) -> float:
-    return min(seconds(work) for _turn in range(TURNS))
 
 
 def compared(questions: list[Question], name: str) -> Iterator[list[float]]:
     for question in questions:
         ours, theirs = getattr(question, name)()
         np.testing.assert_allclose(ours(), theirs(), rtol=1e-4, atol=1e-5)
-        yield [best_time(ours), best_time(theirs)]
+        yield best_times(ours, theirs)
 
 
 def main() -> None:
@@ -108,12 +91,6 @@ def main() -> None:
     titles = {"joint": "Joint of three nodes", "next_finding": "Next finding"}
     for id, title in titles.items():
         print_table(title, {name: compared(own, id) for name, own in questions.items()})
-    rows = [
-        [name, *np.median([list(map(best_time, question.others())) for question in own], axis=0) * 1000]
-        for name, own in questions.items()
-    ]
-    headers = ["network", "explain", "sensitivity", "bayes-theorem", "independence", "compare-cases"]
-    print("\n### Without a peer, ms\n\n" + tabulate(rows, headers, "github", floatfmt=".1f"))
 
 
 if __name__ == "__main__":

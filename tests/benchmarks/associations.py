@@ -1,4 +1,4 @@
-"""Itemsets, MIC and PageRank against their peers: python tests/benchmarks/associations.py [itemsets | mic | links]
+"""Itemsets and MIC against their peers: python tests/benchmarks/associations.py [itemsets | mic]
 
 The dense baskets come with Debian's weka. minepy comes from conda-forge: MINEPY names the Python that has it.
 """
@@ -7,12 +7,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import fim
 import numpy as np
-from learning import race, table_of
+from learning import table_of
+from timing import race
 
 import workbench as wb
 from workbench.models.discovery.baskets.itemsets import count_itemsets
@@ -73,15 +73,7 @@ def compare_mic() -> None:
     print(f"MIC, 1,000 × 20: {ours:.2f} s, minepy {theirs:.1f} s, {theirs / ours:.0f}×; largest difference {gap:.0e}")
 
 
-def time_links(count: int = 1_000_000) -> None:
-    random = np.random.default_rng(0)
-    table = wb.Table({"from": random.integers(200_000, size=count), "to": (random.random(count) ** 3 * 200_000) // 1})
-    start = time.perf_counter()
-    result = wb.pagerank(table)
-    print(f"PageRank, {count} links, {result.values['nodes']} nodes: {time.perf_counter() - start:.1f} s")
-
-
 if __name__ == "__main__":
-    for part, compare in {"itemsets": compare_itemsets, "mic": compare_mic, "links": time_links}.items():
+    for part, compare in {"itemsets": compare_itemsets, "mic": compare_mic}.items():
         if part in sys.argv or len(sys.argv) == 1:
             compare()

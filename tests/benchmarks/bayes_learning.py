@@ -10,14 +10,13 @@ tests on held-back rows, comparisons and charts, which pyAgrum has no counterpar
 import argparse
 import gzip
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyagrum
 from tabulate import tabulate
+from timing import timed
 
 import workbench as wb
 from workbench.models.bayes.learning.fitting import TableLearner
@@ -29,12 +28,6 @@ from workbench.models.bayes.learning.structure import Recipe, find_structure
 WORTH = 1e-4
 # pyAgrum scores a row at a time, so its time for this many is scaled up.
 MOST_SCORED = 2000
-
-
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    start = time.perf_counter()
-    answer = work(*arguments)
-    return (time.perf_counter() - start) * 1000, answer
 
 
 class Contest:
@@ -139,7 +132,7 @@ def main() -> None:
                 contest = Contest(path, rows, options.missing)
                 for work in (work for work in options.work if work != "structure" or not options.missing):
                     runs = [getattr(contest, work)() for _round in range(options.rounds)]
-                    ours, theirs, whole = np.min([run[:3] for run in runs], axis=0)
+                    ours, theirs, whole = 1000 * np.min([run[:3] for run in runs], axis=0)
                     lines.append([work, name, rows, ours, theirs, theirs / ours, whole, runs[0][3]])
     headers = ["work", "network", "rows", "ours, ms", "pyAgrum, ms", "ratio", "whole, ms", "quality"]
     print(tabulate(sorted(lines), headers, "github", floatfmt=".1f"))

@@ -1,26 +1,16 @@
 """Times calculations on a million draws, beside the same formulas written out in numpy."""
 
-import time
-
 import numpy as np
+from timing import best_times
 
 import workbench as wb
 
-DRAWS, ROUNDS = 1_000_000, 5
+DRAWS = 1_000_000
 SHAPES = (
     ("=({x} - b) * c + {x} / 3", lambda x, a, b, c: (x - b) * c + x / 3),
     ("=if({x} > a, {x} * 0.3, b - {x})", lambda x, a, b, c: np.where(x > a, x * 0.3, b - x)),
     ("=min({x}, a) + (b > 1 and c < 1) * c^2", lambda x, a, b, c: np.minimum(x, a) + ((b > 1) & (c < 1)) * c**2),
 )
-
-
-def best(*works):
-    times = np.zeros((ROUNDS, len(works)))
-    for place in np.ndindex(times.shape):
-        started = time.perf_counter()
-        works[place[1]]()
-        times[place] = time.perf_counter() - started
-    return times.min(axis=0)
 
 
 def main():
@@ -36,14 +26,14 @@ def main():
         return x
 
     assert np.allclose(model.evaluate(draws, ["f29"])[0], by_hand())
-    ours, plain = best(lambda: model.evaluate(draws, ["f29"]), by_hand)
+    ours, plain = best_times(lambda: model.evaluate(draws, ["f29"]), by_hand)
     print(f"30 formulas: {ours:.2f} s, against {plain:.2f} s in numpy")
     flows = [
         {"name": "flow", "value": "=a + b * period / 10"},
         {"name": "rate", "value": "=irr(-6 * c, history(flow))"},
     ]
     project = wb.calculation_of(inputs + flows, periods=10)
-    print(f"The rate of return of 11 flows: {best(lambda: project.evaluate(draws, ['rate']))[0]:.2f} s")
+    print(f"The rate of return of 11 flows: {best_times(lambda: project.evaluate(draws, ['rate']))[0]:.2f} s")
 
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@ A fit starts from a Table and includes encoding. The peers start from a ready ar
 
 import numpy as np
 import statsmodels.api as sm
-from learning import line, race, table_of
+from learning import line, table_of
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, LinearSVC
+from timing import race
 
 import workbench as wb
 from workbench.models.prediction.margins.tuning import MOST_WITH_KERNEL, Recipe

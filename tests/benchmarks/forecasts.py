@@ -1,10 +1,9 @@
-"""Forecasts the held-out ends of the real series that statsmodels ships, and times it.
+"""Forecasts the held-out ends of the real series that statsmodels ships.
 
-python tests/benchmarks/forecasts.py [real | simulated | speed]
+python tests/benchmarks/forecasts.py [real | simulated]
 """
 
 import sys
-import time
 from collections import defaultdict
 
 import numpy as np
@@ -80,32 +79,10 @@ def score(series, ends):
         print(f"{name:20} {len(rows):4} {seasonal:23.2f} {last:13.2f} {wins:5.0%} {inside:13.0%} {total:15.0%}")
 
 
-def speed():
-    random = np.random.default_rng(0)
-    for title, times, season, groups in (
-        ("72 months", months("2020-01", 72), 12, 1),
-        ("3 years of days", np.datetime64("2023-01-01") + np.arange(1096), 7, 1),
-        ("2 years of hours", np.datetime64("2024-01-01T00") + np.arange(17_520), 24, 1),
-        ("300 series of 60 months", months("2020-01", 60), 12, 300),
-    ):
-        noise = random.normal(size=(2, groups, len(times)))
-        values = 200 + 20 * np.sin(np.arange(len(times)) * 2 * np.pi / season) + noise[0].cumsum(axis=1) + 3 * noise[1]
-        table = wb.Table(
-            {"time": np.tile(times, groups), "shop": np.arange(groups).repeat(len(times)), "y": values.ravel()}
-        )
-        seconds = []
-        for _round in range(2):
-            start = time.process_time()
-            wb.forecast(table, target="y", group="shop")
-            seconds.append(time.process_time() - start)
-        print(f"{title}: {min(seconds):.2f} s of CPU")
-
-
 if __name__ == "__main__":
     parts = {
         "real": lambda: score(real_series(), ENDS),
         "simulated": lambda: score(simulated_series(), 1),
-        "speed": speed,
     }
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -11,6 +11,7 @@ import warnings
 
 import numpy as np
 from numpy import cos, exp, log, sin, sqrt
+from timing import timed
 
 import workbench as wb
 from workbench.models.evaluation.scores import r_squared
@@ -61,9 +62,7 @@ def time_to_target(search, law, seed):
     x = np.random.default_rng(seed).uniform(1, 5, (2 * ROWS, 5))
     y = law(*x.T[:4])
     for generations in 2 ** np.arange(10):
-        start = time.process_time()
-        predict = search(x[:ROWS], y[:ROWS], int(generations), seed)
-        seconds = time.process_time() - start
+        seconds, predict = timed(search, x[:ROWS], y[:ROWS], int(generations), seed, clock=time.process_time)
         if is_reached := r_squared(y[ROWS:], predict(np.asfortranarray(x[ROWS:]))) >= TARGET:
             break
         if seconds > MOST_SECONDS / 2:

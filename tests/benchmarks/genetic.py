@@ -6,6 +6,7 @@ import sys
 import time
 
 import numpy as np
+from timing import timed
 
 import workbench as wb
 
@@ -95,8 +96,7 @@ def speed() -> None:
     for seed in range(6):
         for name, run in runs.items():
             # Processor time, which other programs disturb least.
-            start, best = time.thread_time(), run(seed)
-            measured[name].append((time.thread_time() - start, best))
+            measured[name].append(timed(run, seed, clock=time.thread_time))
     for name, own in measured.items():
         seconds, best = np.median(own[1:], axis=0)
         print(f"{name}: {seconds:.3f} s, least value {best:.2g}")

@@ -9,8 +9,7 @@ import argparse
 import gzip
 import statistics
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +17,7 @@ import numpy as np
 import pyagrum
 from msgspec.structs import replace
 from tabulate import tabulate
+from timing import seconds
 
 from workbench.core.identity import new_id
 from workbench.formats.networks.reading import read_network
@@ -60,12 +60,6 @@ def peer_answer(engine: pyagrum.LazyPropagation, nodes: range, findings: Finding
     engine.chgEvidence(*next(reversed(findings.items())))
     engine.makeInference()
     return [engine.posterior(node) for node in nodes]
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def change_times(path: Path, count: int, engines: list[type], rounds: int) -> Iterator[list[float]]:

@@ -3,15 +3,14 @@
 A fit starts from a Table and includes encoding. The peers start from a ready array.
 """
 
-import time
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import statsmodels.api as sm
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs, make_regression
 from sklearn.linear_model import LinearRegression
+from timing import race
 
 from workbench.core.table import Table
 from workbench.models.discovery.groups.kmeans import kmeans
@@ -20,20 +19,8 @@ from workbench.models.encoding import Encoding
 from workbench.models.prediction.least_squares import fit_least_squares
 from workbench.models.prediction.statistics.regression import regression
 
-REPEATS = 3
 GROUPS = 8
 RESTARTS = 10
-
-
-def race(*runners: Callable[[], Any]) -> tuple[list[float], list[Any]]:
-    """Each runner's best time when they take turns, and what it returned."""
-    outcomes = [runner() for runner in runners]
-    times = np.empty((REPEATS, len(runners)))
-    for repeat, at in np.ndindex(times.shape):
-        start = time.perf_counter()
-        runners[at]()
-        times[repeat, at] = time.perf_counter() - start
-    return times.min(axis=0).tolist(), outcomes
 
 
 def table_of(points: np.ndarray, **more: np.ndarray) -> Table:

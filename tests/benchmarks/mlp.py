@@ -11,11 +11,13 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from learning import race, table_of
+from event_loop import settle
+from learning import table_of
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from sklearn.datasets import make_classification, make_moons
 from sklearn.neural_network import MLPClassifier
+from timing import race, seconds
 
 import workbench as wb
 from workbench.models.neural.mlp.recipe import Recipe
@@ -39,19 +41,13 @@ def time_fit(rows: int, hidden: tuple[int, ...], activation: str, batch: int, ep
     ).set_params(random_state=0)
     (ours, theirs), (model, _peer) = race(lambda: recipe.fit(table), lambda: peer.fit(points[:rows], classes[:rows]))
     right = np.mean(model.predict(table_of(points[rows:])).columns[0].values == classes[rows:])
-    start = time.perf_counter()
-    wb.mlp(table, target="y", hidden=hidden, activation=activation, batch=batch, epochs=epochs, validation=0)
-    whole = time.perf_counter() - start
+    whole = seconds(
+        wb.mlp, table, target="y", hidden=hidden, activation=activation, batch=batch, epochs=epochs, validation=0
+    )
     shape = "-".join(map(str, model.layers.sizes))
     work = f"{shape} {activation}, {rows:,} rows, batch {batch}, {epochs} epochs"
     times = f"{ours * 1000:.1f} | {theirs * 1000:.0f} | {theirs / ours:.1f}×"
     return f"| {work} | {times} | {right:.3f}, {peer.score(points[rows:], classes[rows:]):.3f} | {whole * 1000:.0f} |"
-
-
-def settle(window: Window) -> None:
-    while QApplication.processEvents() or window.session.background.activities:
-        time.sleep(0.001)
-    QApplication.processEvents()
 
 
 def time_frames(window: Window, title: str, project: wb.Document, surface: bool = False) -> str:

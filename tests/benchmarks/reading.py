@@ -1,15 +1,16 @@
-"""Times reading and exporting against pandas, and saving a project, and prints Markdown tables.
+"""Times the reading of a large table against pandas and Orange, and prints a Markdown table.
 
 Usage: python tests/benchmarks/reading.py [--rows N] [PART ...]
 
+For the part `orange`, ORANGE names the Python that has it.
 The part `postgresql` makes a table, so give it a throwaway server: put `pg_virtualenv -t` before the command.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -19,12 +20,10 @@ import pandas as pd
 import psycopg
 import sqlalchemy as sa
 from tabulate import tabulate
+from timing import best_times
 
 import workbench as wb
 
-ROUNDS = 3
-# Workbooks are slow for every reader, so they get this share of the rows.
-SHEET_SHARE = 0.05
 # Each spelling: how pandas writes it, and what pandas is told when it reads.
 SPELLINGS = {
     "commas, ISO dates": ({}, {"date_format": "%Y-%m-%d"}),
@@ -40,6 +39,12 @@ def held(name): return 1024 * int(re.search(name + r":\\s*(\\d+)", open("/proc/s
 before, table = held("VmRSS"), read_table(sys.argv[1])
 print(held("VmHWM") - before, sum(c.values.nbytes + sum(map(sys.getsizeof, c.labels)) for c in table.columns))
 """
+ORANGE = """
+import sys, time, Orange.data
+start = time.perf_counter()
+rows = len(Orange.data.Table(sys.argv[1]))
+print(time.perf_counter() - start, rows)
+"""
 Lines = Iterator[list[object]]
 
 
@@ -52,17 +57,6 @@ def sales(rows: int) -> pd.DataFrame:
     columns["day"] = np.datetime64("2020-01-01") + random.integers(0, 2000, rows)
     columns["customer"] = [f"{code:06}" for code in random.integers(0, 50_000, rows)]
     return pd.DataFrame(columns)
-
-
-def best_times(*works: Callable[[], object]) -> list[float]:
-    """The works take turns, so that a busy machine slows them alike."""
-    return np.min([[seconds(work) for work in works] for _round in range(ROUNDS)], axis=0).tolist()
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def against(name: str, ours: Callable[[], object], peers: dict[str, Callable[[], object]]) -> list[object]:
@@ -105,34 +99,13 @@ def cold(frame: pd.DataFrame, folder: Path) -> Lines:
     yield against("read CSV, 200 rows, cold", fresh("import workbench; workbench.read_table(sys.argv[1])"), peers)
 
 
-def parquet(frame: pd.DataFrame, folder: Path) -> Lines:
-    frame.to_parquet(path := folder / "sales.parquet")
-    ours = checked(partial(wb.read_table, path), frame)
-    yield against("read Parquet", ours, {"Arrow": partial(pd.read_parquet, path)})
-    yield from memory("Parquet", path)
-
-
-def sheets(frame: pd.DataFrame, folder: Path) -> Lines:
-    frame, path = frame[: int(len(frame) * SHEET_SHARE)], folder / "sales.xlsx"
-    peers = {"XlsxWriter": partial(frame.to_excel, path, index=False, engine="xlsxwriter")}
-    yield against(
-        f"write xlsx, {len(frame):,} rows", partial(wb.write_table, wb.Table(frame), folder / "o.xlsx"), peers
-    )
-    peers = {"calamine": partial(pd.read_excel, path, engine="calamine", dtype={"customer": str})}
-    yield against(f"read xlsx, {len(frame):,} rows", checked(partial(wb.read_table, path), frame), peers)
-
-
-def exports(frame: pd.DataFrame, folder: Path) -> Lines:
-    frame = (table := wb.Table(frame)).to_pandas()
-    for name, peer in (("CSV", frame.to_csv), ("Parquet", frame.to_parquet)):
-        ours = partial(wb.write_table, table, folder / f"ours.{name.lower()}")
-        yield against(f"write {name}", ours, {peer.__name__: partial(peer, folder / "theirs", index=False)})
-
-
-def projects(frame: pd.DataFrame, folder: Path) -> Lines:
-    (project := wb.Document()).add("Sales", frame)
-    yield against("save a project", partial(project.save, folder / "sales.dwb"), {})
-    yield against("reopen it", partial(wb.open_project, folder / "sales.dwb"), {})
+def orange(frame: pd.DataFrame, folder: Path) -> Lines:
+    """Orange is timed once, from inside its own process, and works out the kinds as we do."""
+    frame.to_csv(path := folder / "sales.csv", index=False)
+    (own,) = best_times(checked(partial(wb.read_table, path), frame))
+    theirs, rows = map(float, subprocess.check_output([os.environ["ORANGE"], "-c", ORANGE, path]).split())
+    assert rows == len(frame)
+    yield ["read CSV: commas, ISO dates", f"{own:.2f} s", f"Orange {theirs:.2f} s", f"{own / theirs:.3f}"]
 
 
 def postgresql(frame: pd.DataFrame, folder: Path) -> Lines:
@@ -146,15 +119,17 @@ def postgresql(frame: pd.DataFrame, folder: Path) -> Lines:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (text, cold, parquet, sheets, exports, projects, postgresql)}
+    parts = {part.__name__: part for part in (text, cold, orange, postgresql)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("parts", nargs="*", default=list(parts)[:-1], help=f"of {', '.join(parts)}; the last if named")
+    parser.add_argument(
+        "parts", nargs="*", default=list(parts)[:2], help=f"of {', '.join(parts)}; the last two if named"
+    )
     options = parser.parse_args()
     frame = sales(options.rows)
     with tempfile.TemporaryDirectory() as folder:
         lines = [line for name in options.parts for line in parts[name](frame, Path(folder))]
-    print(tabulate(lines, [f"{options.rows:,} × 20", "ours", "pandas", "ratio"], "github", disable_numparse=True))
+    print(tabulate(lines, [f"{options.rows:,} × 20", "ours", "peers", "ratio"], "github", disable_numparse=True))
 
 
 if __name__ == "__main__":

@@ -8,11 +8,11 @@ them, and each takes any of its possible states with equal chance, so that toget
 
 import argparse
 import math
-import time
 from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
+from timing import timed
 
 import workbench as wb
 from workbench.models.bayes.beliefs import tree_of
@@ -37,12 +37,12 @@ def compared(tree: JunctionTree, rounds: int) -> list[float]:
     runs = []
     for seed in range(rounds):
         seen = unlikely_findings(tree, np.random.default_rng(seed))
-        (exact, log_probability), start = tree.solve(seen, {}), time.perf_counter()
+        exact, log_probability = tree.solve(seen, {})
         try:
-            found = estimate(tree, seen, {}, SAMPLES, seed)
+            seconds, found = timed(estimate, tree, seen, {}, SAMPLES, seed)
         except wb.Refusal:
             continue
-        seconds, misses, free = time.perf_counter() - start, np.abs(found.probabilities - exact), found.errors > 0
+        misses, free = np.abs(found.probabilities - exact), found.errors > 0
         ratio = (misses[free] / found.errors[free]).max()
         runs.append([log_probability / math.log(10), found.effective, seconds, misses.max(), ratio])
     figures = np.array(runs or [[math.nan] * 5])

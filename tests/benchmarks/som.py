@@ -10,12 +10,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from timing import timed
 
 import workbench as wb
 from workbench.models.encoding import Encoding
@@ -59,12 +59,6 @@ def blobs(rows, columns):
     points = random.normal(0, 2, (8, columns))[kinds] + random.normal(size=(rows, columns))
     points = (points - points.min(axis=0)) / np.ptp(points, axis=0)
     return points, wb.Table({f"x{at}": column for at, column in enumerate(points.T)} | {"kind": kinds})
-
-
-def timed(work):
-    start = time.perf_counter()
-    made = work()
-    return time.perf_counter() - start, made
 
 
 def fit(table):

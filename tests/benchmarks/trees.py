@@ -9,10 +9,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from learning import race, table_of
+from learning import table_of
 from sklearn.datasets import make_classification
 from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
+from timing import race
 
 import workbench as wb
 from workbench.models.prediction.trees.growing import Recipe

@@ -7,42 +7,26 @@ import itertools
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QPoint, Qt, QTimer
+from event_loop import Watch, settle
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import workbench as wb
-from workbench.ui import questions
 from workbench.ui.importing.preview import Preview
 from workbench.ui.interpreter import tune_interpreter
 from workbench.ui.window import Window
 
 
 def measure(name, action, repeats=1):
-    times, gaps = [], []
-    for _repeat in range(repeats):
-        ticks, timer = [time.perf_counter()], QTimer(interval=1)
-        timer.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))
-        timer.start()
-        action()
-        while any(activity.title or activity.done for activity in window.session.background.activities):
-            QApplication.processEvents()
-            time.sleep(0.001)
-        QApplication.processEvents()
-        ticks.append(time.perf_counter())
-        timer.stop()
-        times.append(ticks[-1] - ticks[0])
-        gaps.append(np.diff(ticks).max())
+    watches = [Watch(window, action) for _repeat in range(repeats)]
+    times, gaps = [watch.seconds for watch in watches], [watch.gap_seconds for watch in watches]
     print(f"| {name} | {1000 * statistics.median(times):.0f} | {1000 * statistics.median(gaps):.0f} |", flush=True)
-    while window.session.background.activities:
-        QApplication.processEvents()
-        time.sleep(0.001)
-    QTest.qWait(50)
+    settle(window)
 
 
 def views():
@@ -111,15 +95,6 @@ def large_table(folder):
     window.session.document.path = folder / "large.dwb"
     timed("save", window.files.save)
     timed("reopen", lambda: window.files.open([folder / "large.dwb"]))
-    item = views()[0].item
-    for method in (wb.scatter, wb.histogram, wb.correlation, wb.remove_outliers, wb.kmeans):
-        timed(method.title.lower(), lambda method=method: questions.answer(method, window.session, item))
-
-    def regress():
-        with window.session.editing() as document:
-            document.show(document.analyse("regression", item.id, target="c0").id)
-
-    measure("1M × 20: regression", regress)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Times a case through the API, and a learner's bare fit, in a process that has loaded its libraries."""
 
+import gc
 import sys
 import time
 from functools import partial
@@ -15,13 +16,15 @@ from workbench.formats.inputs import PROJECT_SUFFIX
 from workbench.models.registry import load_kernels
 
 MOST_RUNS, REPEAT_WITHIN_SECONDS = 3, 0.4
-LIBRARIES = ("scipy.stats", "scipy.optimize", "sklearn.svm", "sklearn.linear_model", "statsmodels.api", "nashpy")
+LIBRARIES = ("scipy.stats", "scipy.optimize", "sklearn.svm", "sklearn.linear_model", "statsmodels.tsa.api", "nashpy")
 
 
 def warm(_folder):
     load_kernels()
     for module in (*LIBRARIES, "workbench.formats.tables", "workbench.ui.reports.writing"):
         import_module(module)
+    # No case should pay for collecting over libraries that only other cases use.
+    gc.freeze()
 
 
 def measure(case, folder, scale):

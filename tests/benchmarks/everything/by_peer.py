@@ -1,11 +1,14 @@
 """Times a peer, which starts from its own form of the input. Making that form is not timed."""
 
+import gc
 import inspect
 import warnings
 from functools import cache, cached_property, partial
 
 import pandas as pd
+import pyagrum
 
+import workbench as wb
 from everything.by_api import repeated
 from everything.peers import PEERS
 from everything.simulated_tables import NUMBERS
@@ -13,6 +16,7 @@ from everything.simulated_tables import NUMBERS
 
 def warm(_folder):
     warnings.simplefilter("ignore")
+    gc.freeze()
 
 
 def measure(case, folder, scale):
@@ -67,10 +71,6 @@ class Forms:
 
     @property
     def net(self):
-        import pyagrum
-
-        import workbench as wb
-
         wb.write_network(self._case.input.content(self._folder, self._scale), path := self.target.with_name("peer.bif"))
         return pyagrum.loadBN(str(path))
 

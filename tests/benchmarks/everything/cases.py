@@ -73,7 +73,7 @@ SETTINGS = {
     "kmeans": {"groups": 4},
     "learn-tables": {"data": RECORDS},
     "line": {"x": "joined", "y": "spend"},
-    "merge-categories": {"column": "shop", "rarer_than": 0.025},
+    "merge-categories": {"column": "shop", "into": dict.fromkeys(tables.SHOPS[:10], "Closed")},
     "next-finding": {"target": "N20"},
     "payoff-table": {"alternatives": {"Cheap": {"Price0": 21}, "Dear": {"Price0": 29}}, "scenarios": _SCENARIOS},
     "pivot": {"by": ["shop"], "across": "region", "values": "spend"},

@@ -59,7 +59,7 @@ def _chosen():
     parser.add_argument("ids", nargs="*", metavar="ID", help="such as kmeans, read-csv or 'write-*'. Default: all")
     parser.add_argument("--ways", type=lambda text: text.split(","), default=WAYS, help=f"of {','.join(WAYS)}")
     parser.add_argument("--out", type=Path, default=Path(os.devnull), help="a CSV file for all the rows")
-    parser.add_argument("--limit", type=float, default=30, help="seconds after which a case is stopped. Default: 30")
+    parser.add_argument("--limit", type=float, default=20, help="seconds after which a case is stopped. Default: 20")
     options, cases = parser.parse_args(), all_cases()
     matches = {id: [case for case in cases if fnmatch(case.id, id)] for id in options.ids or ["*"]}
     if unknown := [id for id, found in matches.items() if not found] + [w for w in options.ways if w not in WAYS]:

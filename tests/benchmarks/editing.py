@@ -1,6 +1,6 @@
-"""Times steps, looks, formulas and edits on a large table against pandas, and prints a Markdown table.
+"""Times formulas and edits on a large table against pandas, and prints a Markdown table.
 
-    python tests/benchmarks/preparing.py [ROWS] [WORD ...]
+    python tests/benchmarks/editing.py [ROWS] [WORD ...]
 
 The words choose lines. "Pause" is the longest that another thread, such as the window's, had to wait meanwhile.
 """
@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from timing import best_times
 
 import workbench as wb
 
-REPEATS = 3
 Work = Callable[[], Any]
 
 
@@ -32,56 +32,6 @@ def sales(rows: int) -> pd.DataFrame:
     frame["day"] = np.datetime64("2020-01-01", "ms") + random.integers(2000, size=rows) * np.timedelta64(1, "D")
     frame["order"] = [f"A{at:07}" for at in random.permutation(rows)]
     return frame
-
-
-def steps(table: wb.Table, frame: pd.DataFrame) -> dict[str, tuple[Work, Work | None]]:
-    names = list(table.names[:15])
-    numbers = frame[names]
-    shops = pd.DataFrame({"shop": pd.Categorical(frame.shop.cat.categories), "floor": np.arange(1000.0)})
-    orders = frame[["order", "x0"]].sample(frac=1, random_state=0).rename(columns={"x0": "paid"})
-    later = frame.assign(order="B" + frame.order)
-    shop_table, order_table, later_table = map(wb.Table, (shops, orders, later))
-
-    def without_outliers() -> pd.DataFrame:
-        low, high = numbers.quantile([0.25, 0.75]).to_numpy()
-        return frame[~((numbers < low - 3 * (high - low)) | (numbers > high + 3 * (high - low))).any(axis=1)]
-
-    return {
-        "select rows": (lambda: wb.select_rows(table, where="x0 > 100"), lambda: frame[frame.x0 > 100]),
-        "sort by a number": (lambda: wb.sort_rows(table, by="x0"), lambda: frame.sort_values("x0", kind="stable")),
-        "sort by text": (lambda: wb.sort_rows(table, by="order"), lambda: frame.sort_values("order", kind="stable")),
-        "join on a category": (lambda: wb.join(table, other=shop_table), lambda: frame.merge(shops, how="left")),
-        "join on text": (lambda: wb.join(table, other=order_table), lambda: frame.merge(orders, how="left")),
-        "append": (lambda: wb.append(table, other=later_table), lambda: pd.concat([frame, later])),
-        "group": (lambda: wb.group(table, by="shop"), lambda: frame.groupby("shop")[names].sum()),
-        "pivot": (
-            lambda: wb.pivot(table, by="shop", across="region", values="x0"),
-            lambda: frame.pivot_table("x0", "shop", "region", "sum"),
-        ),
-        "remove duplicates": (lambda: wb.remove_duplicates(table), frame.drop_duplicates),
-        "drop missing": (lambda: wb.drop_missing(table), frame.dropna),
-        "fill missing": (lambda: wb.fill_missing(table), lambda: frame.fillna({"x1": frame.x1.median()})),
-        "remove outliers": (lambda: wb.remove_outliers(table), without_outliers),
-        "scale": (lambda: wb.scale(table), lambda: (numbers - numbers.mean()) / numbers.std(ddof=0)),
-        "discretize": (lambda: wb.discretize(table), lambda: [pd.qcut(frame[name], 4) for name in names]),
-        "discretize by entropy": (lambda: wb.discretize(table, how="entropy", target="kind"), None),
-        "encode": (lambda: wb.encode(table, columns="region"), lambda: pd.get_dummies(frame.region, dtype=float)),
-        "sample": (lambda: wb.sample(table), lambda: frame.sample(frac=0.1).sort_index()),
-        "rank columns": (lambda: wb.rank_columns(table, target="kind"), None),
-    }
-
-
-def looks(table: wb.Table, frame: pd.DataFrame) -> dict[str, tuple[Work, Work | None]]:
-    numbers, quartiles = frame.iloc[:, :15], [0, 0.25, 0.5, 0.75, 1]
-    return {
-        "summary": (lambda: wb.summary(table), lambda: frame.describe(include="all")),
-        "histogram": (lambda: wb.histogram(table), lambda: (pd.cut(frame.x0, 40).value_counts(), frame.x0.describe())),
-        "bar": (lambda: wb.bar(table, by="region", values="x0"), lambda: frame.groupby("region").x0.sum()),
-        "box": (lambda: wb.box(table, by="region"), lambda: frame.groupby("region").x0.quantile(quartiles)),
-        "line": (lambda: wb.line(table), lambda: frame.groupby("day").x0.mean()),
-        "correlation": (lambda: wb.correlation(table), numbers.corr),
-        "scatter": (lambda: wb.scatter(table, colour="region"), None),
-    }
 
 
 def edits(table: wb.Table, frame: pd.DataFrame) -> dict[str, tuple[Work, Work | None]]:
@@ -116,12 +66,6 @@ def edits(table: wb.Table, frame: pd.DataFrame) -> dict[str, tuple[Work, Work | 
     }
 
 
-def seconds(work: Work) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def longest_pause(work: Work) -> float:
     with ThreadPoolExecutor(1) as pool:
         ticks, future = [time.perf_counter()], pool.submit(work)
@@ -133,7 +77,7 @@ def longest_pause(work: Work) -> float:
 
 def line(name: str, ours: Work, theirs: Work | None) -> str:
     ours()
-    own, peer = np.min([(seconds(ours), seconds(theirs) if theirs else 0) for _ in range(REPEATS)], axis=0) * 1000
+    own, peer = 1000 * np.array(best_times(ours, theirs or int))
     compared = f"{peer:.0f} | {own / peer:.1f}×" if theirs else "– | –"
     return f"| {name} | {own:.0f} | {compared} | {min(longest_pause(ours) for _ in range(2)) * 1000:.0f} |"
 
@@ -154,7 +98,7 @@ if __name__ == "__main__":
     data = sales(next((int(word) for word in sys.argv[1:] if word.isdigit()), 1_000_000))
     large = wb.Table(data)
     print("| work | ours (ms) | pandas (ms) | time against pandas | pause (ms) |\n|---|---|---|---|---|")
-    for title, pair in (steps(large, data) | looks(large, data) | edits(large, data)).items():
+    for title, pair in edits(large, data).items():
         if not words or any(word in title for word in words):
             print(line(title, *pair), flush=True)
     print(f"\n{cell_edit_memory(large)}")
