@@ -12,6 +12,8 @@ from workbench.core.numbers import format_number
 _translation = gettext.translation("workbench", Path(__file__).parents[1] / "resources" / "locale", fallback=True)
 _ = _translation.gettext
 ngettext = _translation.ngettext
+# Looking for a near miss among a million row names would take many seconds.
+MOST_COMPARED = 5000
 
 
 def listed(words: Iterable[str], most: int = 12) -> str:
@@ -38,7 +40,7 @@ def find_name(name: str, names: Sequence[str], what: str, setting: str | None = 
     if folded.count(wanted) == 1:
         return folded.index(wanted)
     message = _("There is no {what} called “{name}”.").format(what=what, name=name)
-    if close := difflib.get_close_matches(wanted, folded, n=1):
+    if close := difflib.get_close_matches(wanted, folded[:MOST_COMPARED], n=1):
         message += " " + _("Did you mean “{name}”?").format(name=names[folded.index(close[0])])
     if names:
         message += " " + _("The choices are {names}.").format(names=listed(names))
