@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QSplitter, QWidget
 
 from workbench.core.table import Table
 from workbench.core.words import _
@@ -24,7 +24,7 @@ from workbench.ui.popups import MenuEntry, pop_up_below
 from workbench.ui.prediction.tree import LearnedTreeView
 from workbench.ui.presenting.scenes import TalkView
 from workbench.ui.results.analysis import AnalysisView
-from workbench.ui.results.blocks import Titled
+from workbench.ui.results.blocks import BlocksView, Titled
 from workbench.ui.results.chart import ChartView
 from workbench.ui.results.hierarchy import HierarchyView
 from workbench.ui.session import Session
@@ -172,6 +172,9 @@ class Workspace(QSplitter):
             if id in self.panes and self._session.document.project.get(id) is None:
                 for grid in self.panes[id].findChildren(Grid):
                     grid.entry.take_text()
+                # What is being typed has no item left to go to.
+                for line in self.panes[id].findChildren(QLineEdit):
+                    line.blockSignals(True)
             elif id in self.panes:
                 commit_typing(self.panes[id])
         visible = {item.id: item for item in self._session.visible}
@@ -187,6 +190,9 @@ class Workspace(QSplitter):
     def _new_pane(self, item: Item) -> Pane:
         self._active = item.id
         pane = Pane(self._session, item)
+        # A talk hides the blocks that would give its ending away, so there they must all come at once.
+        for blocks in () if self.is_bare else pane.findChildren(BlocksView):
+            blocks.background = self._session.background
         if isinstance(pane.view, RowsView):
             self._session.warm_worker()
             pane.view.rows_selected.connect(self._share_selection)

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
+from workbench.core.model import Model
 from workbench.core.result import OUTPUT, Result
 from workbench.core.stepping import Edit
 from workbench.core.table import Table
@@ -89,7 +90,7 @@ class AnalysisView(ItemView):
         made, source = self._made, self.session.document.project.get(self.item.source)
         self.keep.setText(_("Keep as a table") if isinstance(made, Table) else _("Keep as a network"))
         self.keep.setVisible(made is not None)
-        self.use.setVisible(bool(self._uses()))
+        self.use.setVisible(self._has_uses)
         if is_drawn := isinstance(made, Network) and bool(source and source.gives(Table)):
             assert isinstance(made, Network)
             if made is not self.drawing.network:
@@ -97,6 +98,12 @@ class AnalysisView(ItemView):
                 self.drawing.show_readouts({})
                 self.session.background.start("", partial(infer, made), partial(self._show_beliefs, made), owner=self)
         self.drawing.setVisible(is_drawn or (self.outcome is None and self.drawing.isVisible()))
+
+    @property
+    def _has_uses(self) -> bool:
+        """Without going through every method, where the answer is plain."""
+        result = self.outcome.result if self.outcome else None
+        return bool(result and (offers_of(result) or (result.model and self.item.gives(Model)) or self._uses()))
 
     def _uses(self) -> list[MenuEntry]:
         if (result := self.outcome.result if self.outcome else None) is None:

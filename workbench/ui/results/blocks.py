@@ -1,6 +1,9 @@
 """A result's blocks on the screen. Widgets are kept by block name, so a new result or frame only updates them."""
 
+import math
+import time
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -9,6 +12,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.core.blocks import Block, Chart, Hierarchy, Listing, Text, Value
 from workbench.core.words import _, ngettext
+from workbench.ui.background import Background
 from workbench.ui.pictures import picture_entries
 from workbench.ui.popups import pop_up
 from workbench.ui.results.chart import ChartView
@@ -18,6 +22,7 @@ from workbench.ui.widgets import Fold, column, discard, empty, label, lattice, p
 
 CARD_WIDTH = 150
 WARNINGS_SHOWN = 2
+PAUSE_SECONDS = 0.002
 
 
 class Figures(QWidget):
@@ -106,22 +111,29 @@ class BlockList(QWidget):
         self.setLayout(self._box)
         self.parts: dict[tuple[type, str], Figures | Titled] = {}
 
-    def show_blocks(self, blocks: Sequence[Block]) -> None:
+    def show_blocks(self, blocks: Sequence[Block], most_new: float = math.inf) -> bool:
+        """Whether all are shown. It stops before it would add more than `most_new` lines of charts, tables or trees."""
         wanted = {(type(block), "" if isinstance(block, Value) else block.name): block for block in blocks}
         for key in self.parts.keys() - wanted.keys():
             self._box.removeWidget(self.parts[key])
             discard(self.parts.pop(key))
+        order = []
         for key, block in wanted.items():
-            part = self.parts[key] = self.parts.get(key) or self._new_part(block)
-            if isinstance(part, Figures):
+            is_beside = isinstance(block, Chart) and block.beside
+            if key not in self.parts:
+                most_new -= not (is_beside or isinstance(block, Value | Text))
+                if most_new < 0:
+                    continue
+                self.parts[key] = self._new_part(block)
+            if isinstance(part := self.parts[key], Figures):
                 part.show_values([value for value in blocks if isinstance(value, Value)])
             elif not isinstance(block, Value):
                 part.show_block(block)
-        if (
-            order := [(key, isinstance(block, Chart) and block.beside) for key, block in wanted.items()]
-        ) != self._order:
+            order.append((key, is_beside))
+        if order != self._order:
             self._order = order
             self._arrange()
+        return len(order) == len(wanted)
 
     def _arrange(self) -> None:
         lines: list[list[QWidget]] = []
@@ -171,7 +183,10 @@ class Warnings(QWidget):
 
 
 class BlocksView(QWidget):
-    """The working is built only once it is unfolded."""
+    """The working is built only once it is unfolded.
+
+    Given a `background`, it adds a line of blocks at a time, and lets the window paint and take input in between.
+    """
 
     set = Signal(str, object)
     dragged = Signal(str, int, float, float)
@@ -182,8 +197,10 @@ class BlocksView(QWidget):
         super().__init__()
         self._blocks: Sequence[Block] = ()
         self._ringed = np.zeros(0, int)
+        self.background: Background | None = None
+        self._is_paused = False
         self.warnings, self.main, self.working = Warnings(), BlockList(), BlockList()
-        self.fold = Fold(_("Show the working"), self.working, self._show_working)
+        self.fold = Fold(_("Show the working"), self.working, self._build)
         self.setLayout(column(self.warnings, self.main, self.fold, spacing=12))
         for blocks in (self.main, self.working):
             blocks.made_chart.connect(self._bind)
@@ -192,18 +209,28 @@ class BlocksView(QWidget):
     def show_blocks(self, blocks: Sequence[Block], warnings: Sequence[str]) -> None:
         self._blocks = blocks
         self.warnings.show_warnings(warnings)
-        self.main.show_blocks([block for block in blocks if block.prominence == "main"])
-        self.fold.setVisible(any(block.prominence == "working" for block in blocks))
-        self._show_working()
+        self._build()
 
     def ring_rows(self, rows: np.ndarray) -> None:
         self._ringed = rows
         for chart in self.findChildren(ChartView):
             chart.ring_rows(rows)
 
-    def _show_working(self) -> None:
+    def _build(self, most_new: int = 0) -> None:
+        most = most_new if self.background else math.inf
+        main, working = ([b for b in self._blocks if b.prominence == own] for own in ("main", "working"))
+        is_whole = self.main.show_blocks(main, most)
+        self.fold.setVisible(bool(working) and (is_whole or self.fold.is_open))
         if self.fold.is_open:
-            self.working.show_blocks([block for block in self._blocks if block.prominence == "working"])
+            is_whole &= self.working.show_blocks(working, most)
+        if self.background and not (is_whole or self._is_paused):
+            self._is_paused = True
+            # As a task, so that whatever waits for the window's work waits for this too.
+            self.background.start("", partial(time.sleep, PAUSE_SECONDS), self._resume, owner=self)
+
+    def _resume(self, _nothing: None) -> None:
+        self._is_paused = False
+        self._build(most_new=1)
 
     def _bind(self, chart: ChartView) -> None:
         chart.ring_rows(self._ringed)

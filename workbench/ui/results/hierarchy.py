@@ -1,22 +1,21 @@
 """A Hierarchy block on the screen: a tree from left to right, with a line for each leaf and branches that fold."""
 
-import html
 import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QLabel, QScrollArea, QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from workbench.core.blocks import Hierarchy
 from workbench.core.numbers import format_percent
 from workbench.core.words import _
-from workbench.ui.results.marks import colour_of
+from workbench.ui.results.legend import MOST_ENTRIES, Legend
 from workbench.ui.results.twigs import KNOB, LEAVES_AT_FIRST, PITCH, Plan, draw_box, draw_knob, draw_way, knob_of
 from workbench.ui.theme import colours
 from workbench.ui.widgets import column, scrolling, tip
 
-TALLEST, MOST_IN_LEGEND = LEAVES_AT_FIRST * PITCH + 4, 20
+TALLEST = LEAVES_AT_FIRST * PITCH + 4
 
 
 class HierarchyView(QWidget):
@@ -24,8 +23,7 @@ class HierarchyView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.drawing = TwigDrawing()
+        self.legend, self.drawing = Legend(), TwigDrawing()
         self._area = scrolling(self.drawing)
         self._area.setMinimumWidth(80)
         self.setLayout(column(self.legend, self._area, spacing=2))
@@ -33,12 +31,7 @@ class HierarchyView(QWidget):
         self.drawing.rows_picked.connect(self.rows_picked)
 
     def show_block(self, tree: Hierarchy) -> None:
-        entries = [
-            f'<span style="color:{colour_of(at).name()}">■</span>&nbsp;{html.escape(name[:40])}'
-            for at, name in enumerate(tree.legend[:MOST_IN_LEGEND])
-        ]
-        self.legend.setText("&nbsp;&nbsp;&nbsp; ".join(entries + ["…"] * (len(tree.legend) > MOST_IN_LEGEND)))
-        self.legend.setVisible(bool(tree.legend))
+        self.legend.show_entries((at, "■", name) for at, name in enumerate(tree.legend))
         self.drawing.show_tree(tree)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -153,7 +146,7 @@ class TwigDrawing(QWidget):
         if at is None or is_knob:
             return _("Fold or unfold. With Shift, unfold all below.") * is_knob
         twig = self._tree.twigs[at]
-        shares = sorted(zip(twig.shares, self._tree.legend, strict=False), reverse=True)[:MOST_IN_LEGEND]
+        shares = sorted(zip(twig.shares, self._tree.legend, strict=False), reverse=True)[:MOST_ENTRIES]
         parts = (f"{name}: {format_percent(share)}" for share, name in shares if share)
         return "\n".join(filter(None, (twig.condition, twig.text, twig.detail, *parts)))
 

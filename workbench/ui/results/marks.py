@@ -34,18 +34,23 @@ def symbol_of(mark: Points | Line | Bars | Areas | Shape) -> tuple[str, str]:
     return _SYMBOLS[mark.colour // len(colours().series) % len(_SYMBOLS) if isinstance(mark.colour, int) else 0]
 
 
+class Dots(pg.ScatterPlotItem):
+    def mouseClickEvent(self, event: object) -> None:
+        """pyqtgraph would make an object for every point, in a cycle through an array that is never collected."""
+
+
 def points(mark: Points, in_chart: int) -> Any:
     fill, size = colour_of(mark.colour), 4 if in_chart > CROWD else 7
     fill.setAlphaF(0.75)
     # The area follows the value. Whole pixels keep pyqtgraph's cache of symbols small.
     sizes = size if mark.sizes is None else np.round(size * np.sqrt(0.7 + 7 * mark.sizes))
     look = {"size": sizes, "symbol": symbol_of(mark)[0], "antialias": True}
-    return pg.ScatterPlotItem(x=mark.x, y=mark.y, brush=fill, pen=None, **look)
+    return Dots(x=mark.x, y=mark.y, brush=fill, pen=None, **look)
 
 
 def rings(x: np.ndarray, y: np.ndarray) -> Any:
     pen = pg.mkPen(colours().ink, width=1.5 if len(x) < CROWD else 1)
-    made = pg.ScatterPlotItem(x=x, y=y, brush=None, pen=pen, size=13 if len(x) < CROWD else 6, antialias=True)
+    made = Dots(x=x, y=y, brush=None, pen=pen, size=13 if len(x) < CROWD else 6, antialias=True)
     made.setZValue(4)
     made.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
     return made
@@ -57,17 +62,11 @@ class Curve(pg.PlotCurveItem):
         self._width = self.opts["pen"].widthF()
 
     def paint(self, painter: QPainter, *rest: object) -> None:
-        self.opts["pen"].setWidthF(self._width * _fineness(painter))
+        self.opts["pen"].setWidthF(self._width * fineness(painter))
         super().paint(painter, *rest)
 
 
-class Upright(pg.InfiniteLine):
-    def paint(self, painter: QPainter, *rest: object) -> None:
-        self.currentPen.setWidthF((4 if self.mouseHovering else 2) * _fineness(painter))
-        super().paint(painter, *rest)
-
-
-def _fineness(painter: QPainter) -> float:
+def fineness(painter: QPainter) -> float:
     """pyqtgraph's pens count the device's own pixels, which are finer on a 4K screen and in a picture."""
     return painter.paintEngine().paintDevice().devicePixelRatioF()
 

@@ -38,7 +38,8 @@ class AxisItem(pg.AxisItem):
         self._axis, metrics, is_upright = axis, QFontMetrics(font(11)), self.orientation == "left"
         title = f"{axis.title} ({axis.unit})" if axis.unit else axis.title
         title = QFontMetrics(font(12)).elidedText(title, Qt.TextElideMode.ElideMiddle, pixels)
-        self.setLabel(html.escape(title), **{"color": colours().muted, "font-size": "12px"})
+        if (title := html.escape(title)) != self.labelText:
+            self.setLabel(title, **{"color": colours().muted, "font-size": "12px"})
         room = LONGEST_CATEGORY_PIXELS if is_upright else max(pixels // max(len(axis.categories), 1) - 6, 16)
         names = [_fitted(name, metrics, room) for name in axis.categories]
         ticks: list[tuple[float, str]] = list(enumerate(names))
