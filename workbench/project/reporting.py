@@ -23,7 +23,8 @@ MOST_LINES = 300
 
 def report_parts(document: Document, items: Sequence[Item], title: str, draw: Draw) -> list[Part]:
     """Every result is worked out for today's data, or else the report says why it could not be."""
-    items = sorted(items, key=lambda item: (item.kind != "record", not item.advises, item.gives(Table)))
+    # Among several that advise, the one on show is taken to be the point of the project.
+    items = sorted(items, key=lambda i: (i.kind != "record", not i.advises, i.gives(Table), i.id not in document.shown))
     results = {item.id: _result(document, item) for item in items if not item.gives(Table)}
     parts: list[Part] = [Paragraph(title, "title"), Paragraph(datetime.date.today().isoformat(), "note")]
     if results:

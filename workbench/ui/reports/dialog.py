@@ -65,7 +65,8 @@ class ReportDialog(Dialog):
 
 
 def _portable(snapshot: Snapshot) -> Snapshot:
-    return Snapshot(snapshot.project, (), {key: own.without_timeline() for key, own in snapshot.outcomes.items()})
+    outcomes = {key: own.without_timeline() for key, own in snapshot.outcomes.items()}
+    return Snapshot(snapshot.project, snapshot.shown, outcomes)
 
 
 def _write(snapshot: Snapshot, path: Path, ids: list[str], title: str) -> Path:

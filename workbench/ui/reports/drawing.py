@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.core.blocks import Chart, Hierarchy
+from workbench.core.chart import Rule
 from workbench.core.report import PAGE_WIDTH, Paragraph, Part, Picture
 from workbench.core.result import Result
 from workbench.core.table import Table
@@ -44,7 +46,9 @@ LARGEST_TREE, MOST_TWIGS, MOST_ROWS_RETRAINED = 1200, 80, 10_000
 
 def draw(document: Document, subject: Chart | Hierarchy | Item) -> Iterator[Part]:
     if isinstance(subject, Chart):
-        (chart := ChartView()).show_block(subject)
+        # On paper a line has no grip to drag it by.
+        marks = tuple(replace(mark, setting="") if isinstance(mark, Rule) else mark for mark in subject.marks)
+        (chart := ChartView()).show_block(replace(subject, marks=marks))
         yield _picture(subject.title, chart, DRAWN_WIDTH)
     elif isinstance(subject, Hierarchy):
         yield from _unfolded(subject)
