@@ -19,7 +19,7 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QMenu, QWidget
@@ -28,7 +28,7 @@ import workbench as wb
 from workbench.project.examples import all_examples
 from workbench.ui import questions
 from workbench.ui.importing.database import DatabaseDialog
-from workbench.ui.interpreter import tune_interpreter
+from workbench.ui.interpreter import free_memory, tune_interpreter
 from workbench.ui.presenting import launching
 from workbench.ui.view import ItemView, Verdict
 from workbench.ui.window import Window
@@ -40,6 +40,14 @@ KEYS += ["Down", "Up", "Left", "Right", "End"]
 TEXTS = ["0.3", "7", "0", "-1", "25%", "1e308", "x", "1/3", "=", "=1/0", "<b>&", "a, b", " ", "rest", "normal(5, 1)"]
 CHATTER = ("This plugin does not support", "Mouse event at")
 LEFT_ALONE = ("Quit", "Open database…")
+
+
+def within(top, kind):
+    """findChildren would keep a Python object for each of Qt's own widgets, for as long as `top` lives."""
+    waiting = [top]
+    for widget in waiting:
+        waiting += [child for child in widget.children() if isinstance(child, QWidget)]
+    return [widget for widget in waiting[1:] if isinstance(widget, kind)]
 
 
 class RandomUser:
@@ -104,7 +112,7 @@ class RandomUser:
 
     def check_verdicts(self):
         self.seen |= {item.method or item.kind for item in self.session.visible}
-        for verdict in filter(QWidget.isVisible, self.window.findChildren(Verdict)):
+        for verdict in filter(QWidget.isVisible, within(self.window, Verdict)):
             outcome, text = self.session.document.outcome(verdict.id), verdict.text.text()
             if outcome and outcome.result and verdict.text.property("role") == "verdict":
                 assert text == outcome.result.verdict
@@ -163,8 +171,8 @@ class RandomUser:
         self.pick([dialog.accept, dialog.accept, dialog.reject])()
 
     def usable(self, top, kind):
-        within = self.window.centralWidget() if top is self.window else top
-        return [w for w in within.findChildren(kind) if w.isEnabled() and not w.visibleRegion().isEmpty()]
+        around = self.window.centralWidget() if top is self.window else top
+        return [w for w in within(around, kind) if w.isEnabled() and not w.visibleRegion().isEmpty()]
 
     def push(self, top):
         if buttons := self.usable(top, QAbstractButton):
@@ -225,6 +233,8 @@ class RandomUser:
 def left_behind(window):
     """What is still there with no project open, and should not be."""
     window.session.replace(None)
+    # Python keeps the last error, and all that its frames held.
+    sys.last_value = sys.last_traceback = None
     # A menu holds its last commands until it is next shown.
     for action in window.menuBar().actions():
         QMenu.menuInAction(action).aboutToShow.emit()
@@ -232,7 +242,7 @@ def left_behind(window):
         QTest.qWait(20)
     for _round in range(3):
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.collect()
+        free_memory()
     kept = [one for one in gc.get_objects() if type(one) is wb.Document or issubclass(type(one), ItemView)]
     kept += [widget for widget in QApplication.allWidgets() if widget.parent() is None]
     left = Counter(type(one).__name__ for one in kept if one not in (window, window.session.opened))
@@ -244,6 +254,18 @@ def left_behind(window):
 def megabytes():
     pages = Path("/proc/self/statm")
     return int(pages.read_text().split()[1]) // 256 if pages.exists() else "?"
+
+
+def census(window):
+    """Libraries load at their first use and stay, so the other counts can level off only once the modules do."""
+    return {
+        "modules": len(sys.modules),
+        "Python objects": len(gc.get_objects()) + gc.get_freeze_count(),
+        "Qt objects": len(window.findChildren(QObject)),
+        "widgets": len(QApplication.allWidgets()),
+        "threads": threading.active_count(),
+        "MB": megabytes(),
+    }
 
 
 def main(actions=10_000, seed=1):
@@ -263,7 +285,8 @@ def main(actions=10_000, seed=1):
             left = left_behind(window)
             print(
                 f"{done + count} actions in {time.monotonic() - start:.0f} s: {user.faults.total()} raised,",
-                f"left behind {dict(left)}, {len(app.allWidgets())} widgets, {megabytes()} MB",
+                f"left behind {dict(left)},",
+                ", ".join(f"{count} {name}" for name, count in census(window).items()),
                 flush=True,
             )
         window.close()

@@ -6,7 +6,9 @@ import sys
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer
 
-COLLECT_MILLISECONDS = 200
+COLLECT_MILLISECONDS, IDLE_MILLISECONDS = 200, 5000
+# Collections of the middle generation, after which a full one no longer waits for a pause.
+OVERDUE = 200
 
 
 def tune_interpreter(owner: QObject) -> None:
@@ -15,7 +17,9 @@ def tune_interpreter(owner: QObject) -> None:
     # Left to itself the collector would free Qt's objects on any thread, and in the middle of their events.
     gc.disable()
     timer = QTimer(owner, interval=COLLECT_MILLISECONDS)
-    timer.timeout.connect(_collect)
+    idle = QTimer(owner, interval=IDLE_MILLISECONDS, singleShot=True)
+    idle.timeout.connect(free_memory)
+    timer.timeout.connect(lambda: _collect(idle))
     timer.start()
 
 
@@ -26,7 +30,18 @@ def make_qt_classes() -> None:
             getattr(module, name)
 
 
-def _collect() -> None:
-    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-    if due := [generation for generation, (count, threshold) in enumerate(counts) if count > threshold > 0]:
-        gc.collect(due[-1])
+def free_memory() -> None:
+    import ctypes
+
+    gc.collect()
+    # glibc keeps what is freed in the middle of its heaps, which after some hours is hundreds of megabytes.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+def _collect(idle: QTimer) -> None:
+    """A full collection would be felt, so it waits until the user pauses."""
+    (young, middle, old), (most_young, most_middle, _most_old) = gc.get_count(), gc.get_threshold()
+    if young > most_young:
+        gc.collect(2 if old > OVERDUE else int(middle > most_middle))
+        idle.start()

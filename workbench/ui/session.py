@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -209,4 +210,6 @@ def _import_the_rest() -> None:
     for module in ("workbench.project.document", "workbench.ui.workspace", "qtawesome"):
         import_module(module)
     import_module("workbench.models.registry").import_methods()
+    # What is loaded stays, so the collector need not go through it again.
+    gc.freeze()
     import_module("workbench.core.compiling").interpret_small_work(INTERPRETED_SECONDS)
