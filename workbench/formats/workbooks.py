@@ -23,6 +23,7 @@ MOST_UNPACKED = 4 * 10**9
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # calamine does not know the merged cells of a workbook with this member.
 _OPEN_DOCUMENT = "content.xml"
+_UNREADABLE = (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, OSError, UnicodeError)
 
 
 def load(path: Path, choices: Choices) -> Grid | Fields:
@@ -40,7 +41,10 @@ def load(path: Path, choices: Choices) -> Grid | Fields:
     except calamine.PasswordError as error:
         message = _("“{name}” is protected by a password. Save a copy without one, and open that.")
         raise Refusal(message.format(name=path.name)) from error
-    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
+    except BaseException as error:
+        # calamine meets some damage with a Rust panic, whose class cannot be imported and is no Exception.
+        if not isinstance(error, _UNREADABLE) and type(error).__name__ != "PanicException":
+            raise
         message = _("“{name}” cannot be read as a workbook: {cause}.")
         raise Refusal(message.format(name=path.name, cause=error)) from error
     if len(names) == 1 and choices.header_row is None and (own := read_own_sheet(path, rows)):
