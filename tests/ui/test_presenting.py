@@ -247,3 +247,11 @@ def test_a_handout_has_each_scene_as_it_ends_or_as_it_begins(talk, tmp_path, qap
     assert steps.frame(2).caption in solved and steps.frame(0).caption in blank
     pictures = [re.findall('<img[^>]* src="([^"]*)"', page) for page in (solved, blank)]
     assert [one == other for one, other in zip(*pictures, strict=True)] == [False, False, True]
+
+
+def test_a_talk_that_fails_says_so(user, talk, monkeypatch, qtbot):
+    monkeypatch.setattr(scenes, "present_copy", lambda *_arguments: 1)
+    user.take(talk)
+    with qtbot.waitSignal(user.window.session.background.refused) as refused:
+        user.window.commands["present"].trigger()
+    assert "stopped unexpectedly" in refused.args[0]

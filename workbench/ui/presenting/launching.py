@@ -25,8 +25,8 @@ def run_enlarged(arguments: list[str], scale: float) -> int:
     return subprocess.run([*program, "present", *arguments], env=os.environ | {SCALE: f"{scale:.2f}"}).returncode
 
 
-def present_copy(snapshot: Snapshot, scene: int, screen: str, scale: float) -> None:
-    """It returns when the talk ends. Work that is not saved yet is presented too."""
+def present_copy(snapshot: Snapshot, scene: int, screen: str, scale: float) -> int:
+    """Gives the exit status when the talk ends. Work that is not saved yet is presented too."""
     with tempfile.TemporaryDirectory() as folder:
         write_project(path := Path(folder) / "talk.dwb", snapshot)
-        run_enlarged([str(path), "--scene", str(scene + 1), "--screen", screen], scale)
+        return run_enlarged([str(path), "--scene", str(scene + 1), "--screen", screen], scale)

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QPlainTextEdit, QSpinBox, QWidget
 
+from workbench.core.errors import Refusal
 from workbench.core.words import _, listed
 from workbench.models.registry import find_method
 from workbench.project.items import Item
@@ -59,8 +60,16 @@ def start_talk(session: Session, scene: int = 0) -> None:
         return session.told.emit(_("The talk is already starting or running."))
     screen = session.window.screen()
     work = partial(present_copy, session.document.snapshot(), scene, screen.name(), scale_for(screen))
+
+    def give() -> None:
+        try:
+            if work():
+                session.background.refused.emit(_("The talk stopped unexpectedly. The project is unharmed."))
+        except Refusal as refusal:
+            session.background.refused.emit(str(refusal))
+
     # Not a daemon, so that its copy of the project is removed even if this window closes first.
-    threading.Thread(target=work, name=_TALK).start()
+    threading.Thread(target=give, name=_TALK).start()
     session.told.emit(_("Starting the talk…"))
 
 

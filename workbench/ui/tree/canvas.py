@@ -81,7 +81,13 @@ class TreeCanvas(Viewport):
         self.uncover(Spot(at, "name"))
         if self._is_closed_in:
             area, room = self.picture.layout.family(at), self.viewport().size()
-            self.look_from(min(room.width() / area.width(), room.height() / area.height(), CLOSE), area.center())
+            scale = min(room.width() / area.width(), room.height() / area.height(), CLOSE)
+            # No further than the tree's edges, so that the rest of the view is not wasted.
+            whole, across, down = self.picture.layout.bounds, room.width() / scale / 2, room.height() / scale / 2
+            centres = whole.adjusted(across, down, -across, -down).normalized()
+            x, y = area.center().x(), area.center().y()
+            x, y = min(max(x, centres.left()), centres.right()), min(max(y, centres.top()), centres.bottom())
+            self.look_from(scale, QPointF(x, y))
 
     def select(self, spot: Spot | None) -> None:
         if spot:

@@ -144,9 +144,9 @@ class DecisionTreeView(ItemView):
     def _show_step(self) -> None:
         if not self.player.isHidden() and self.session.document.project.get(self.id):
             self._draw()
-            current = np.flatnonzero(listing.table["current"].values) if (listing := self._listing(NODES)) else []
-            is_over = self.player.step == self.player.slider.maximum()
-            self.canvas.close_in(int(current[0]) if len(current) and not is_over else None)
+            listing, is_over = self._listing(NODES), self.player.step == self.player.slider.maximum()
+            current = np.flatnonzero(listing.table["current"].values == 1) if listing and not is_over else np.empty(0)
+            self.canvas.close_in(int(current[0]) if len(current) else None)
 
     def _toggle_player(self) -> None:
         self.canvas.finish_typing()
