@@ -476,3 +476,13 @@ def test_the_command_line_and_a_reopened_project_agree(document, command, tmp_pa
     document.save(path := tmp_path / "well.dwb")
     assert wb.to_json(wb.open_project(path).outcome(item.id).result) == wb.to_json(result)
     assert command("run", method, f"{path}#Well", *flags, "--json")["verdict"] == result.verdict
+
+
+def test_findings_that_cancel_out_do_not_underflow_in_a_policy():
+    cause = wb.Node("Cause", ("a", "b"), (), [0.2, 0.8])
+    signs = [wb.Node(f"Sign {at}", ("a", "b"), ("Cause",), [[1 - 1e-9, 1e-9], [1e-9, 1 - 1e-9]]) for at in range(200)]
+    guess = wb.Node("Guess", ("a", "b"), (), (), kind="decision")
+    prize = wb.Node("Prize", (), ("Guess", "Cause"), [[1, 0], [0, 1]], kind="utility")
+    evidence = {sign.name: "ab"[at >= 100] for at, sign in enumerate(signs)}
+    result = wb.infer(wb.Network((cause, *signs, guess, prize)), evidence=evidence)
+    assert result.values["expected_utility"] == pytest.approx(0.8)

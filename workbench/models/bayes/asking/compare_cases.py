@@ -16,11 +16,11 @@ from workbench.core.settings import Setting
 from workbench.core.table import Table
 from workbench.core.words import _, unique_names
 from workbench.models.bayes.asking.questions import ROUNDING, STATED, falling
-from workbench.models.bayes.asking.saved_cases import Known, known_in
+from workbench.models.bayes.findings import finding_names, weight_names
 from workbench.models.bayes.infer import infer
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node, state_name
-from workbench.models.bayes.situation import NONE, Asked, Do, Evidence, Likelihoods, Remembers
+from workbench.models.bayes.situation import NONE, Asked, Do, Evidence, Known, Likelihoods, Remembers
 
 MOST_NODES = 6
 
@@ -55,19 +55,21 @@ def compare_cases(
 
     Source: Pearl, Probabilistic Reasoning in Intelligent Systems (1988).
     """
-    flat, present = network.flat, Known(evidence, do, likelihoods)
-    if not (network.cases or any(present)):
+    flat, present = network.flat, Known(evidence, do, likelihoods, remembers)
+    is_given = bool(evidence or do or likelihoods)
+    if not (network.cases or is_given):
         raise Refusal(_("There is nothing to compare yet. Enter some findings, and save them as a case."))
     names = unique_names(["node", "state", *(case.name for case in network.cases), _("No findings"), _("Now")])[2:]
-    answers, warnings = [_answer(network, names[-2], Known(), remembers)], []
+    answers, warnings = [_answer(network, names[-2], Known(remembers=remembers))], []
     for at, (name, case) in enumerate(zip(names, network.cases, strict=False)):
         report_progress(at / len(network.cases))
         try:
-            answers.append(_answer(network, name, known_in(flat, case), remembers))
+            seen, done = finding_names(flat, case.evidence), finding_names(flat, case.do)
+            answers.append(_answer(network, name, Known(seen, done, weight_names(flat, case.likelihoods), remembers)))
         except Refusal as refusal:
             warnings.append(_("The case “{case}” is left out. {cause}").format(case=case.name, cause=refusal))
-    if any(present):
-        answers.append(_answer(network, names[-1], present, remembers))
+    if is_given:
+        answers.append(_answer(network, names[-1], present))
     for answer in answers:
         own = (warning for warning in answer.result.warnings if warning not in network.notes)
         warnings += [_("In “{case}”: {warning}").format(case=answer.name, warning=warning) for warning in own]
@@ -86,13 +88,26 @@ def compare_cases(
     return Result(verdict, tuple(blocks), tuple(warnings))
 
 
-def _answer(network: Network, name: str, known: Known, remembers: bool) -> Answer:
-    result = infer(network, **known._asdict(), remembers=remembers)
+def _answer(network: Network, name: str, known: Known) -> Answer:
+    result = infer(network, **known._asdict())
     nodes = [node for node in network.flat.nodes if node.states]
     ends = np.cumsum([len(node.states) for node in nodes], dtype=int)
     parts = np.split(result.tables["posteriors"]["probability"].values, ends)
     by_name = {node.name: part for node, part in zip(nodes, parts, strict=False)}
-    return Answer(name, known.spelt_as(network.flat), result, by_name)
+    seen, done = (_spelt(network.flat, states) for states in (known.evidence, known.do))
+    return Answer(name, known._replace(evidence=seen, do=done), result, by_name)
+
+
+def _spelt(flat: Network, states: Mapping[str, str]) -> dict[str, str]:
+    """With the names as the network has them, whatever letter case or title they were given in."""
+    nodes = ((flat.node(name), state) for name, state in states.items())
+    return {node.name: node.states[node.find_state(state)] for node, state in nodes}
+
+
+def _in_words(known: Known) -> str:
+    seen = [f"{node} = {state}" for node, state in known.evidence.items()]
+    done = [f"do({node} = {state})" for node, state in known.do.items()]
+    return ", ".join([*seen, *done, *(_("{node} (uncertain finding)").format(node=node) for node in known.likelihoods)])
 
 
 def _inferred(node: Node, answers: list[Answer]) -> list[Answer]:
@@ -152,7 +167,7 @@ def _summary(answers: list[Answer], has_utility: bool) -> Listing:
     if has_utility:
         columns["expected_utility"] = [answer.result.values["expected_utility"] for answer in answers]
         columns["choices"] = [_choices(answer.result) for answer in answers]
-    columns["findings"] = [answer.known.in_words for answer in answers]
+    columns["findings"] = [_in_words(answer.known) for answer in answers]
     headings = {"case": _("Case"), "expected_utility": _("Expected utility")}
     headings |= {"choices": _("Best choices"), "findings": _("What is known")}
     return Listing("summary", _("The cases"), Table(columns), headings, prominence="main" if has_utility else "working")

@@ -11,9 +11,9 @@ from workbench.core.numbers import format_percent
 from workbench.core.result import OUTPUT, Result
 from workbench.core.table import Table
 from workbench.core.words import _, listed, ngettext
-from workbench.models.bayes.asking.buckets import Explanation, best_explanation
 from workbench.models.bayes.asking.questions import ROUNDING, falling, is_known
 from workbench.models.bayes.beliefs import beliefs
+from workbench.models.bayes.elimination.explanation import Explanation, best_explanation
 from workbench.models.bayes.nodes import state_name
 from workbench.models.bayes.situation import NONE, Asked, Do, Evidence, Likelihoods, Remembers, Situation, situation
 

@@ -9,7 +9,6 @@ from workbench.core.blocks import Chart
 from workbench.core.chart import Axis, Bars
 from workbench.core.errors import Refusal
 from workbench.core.words import _
-from workbench.models.bayes.asking.buckets import joint_table
 from workbench.models.bayes.beliefs import beliefs
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.situation import Situation
@@ -54,7 +53,7 @@ def open_target(now: Situation, name: str | None) -> int:
 
 
 def joint_of(now: Situation, nodes: Sequence[int]) -> np.ndarray:
-    table = joint_table(now.tree, now.seen, now.done, nodes)
+    table = now.tree.joint(now.seen, now.done, nodes)
     if table is None:
         # This says which findings clash.
         beliefs(now.tree, now.seen, now.done, ())

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from workbench.models.bayes.asking.buckets import family_posteriors
+from workbench.core.progress import report_progress
 from workbench.models.bayes.asking.questions import ROUNDING
+from workbench.models.bayes.paths import reached
 from workbench.models.bayes.situation import Situation
 
 Basis = Literal["nearer", "value"]
@@ -33,13 +34,15 @@ def swings(
 ) -> Swings:
     """Covers the entries of `nodes` that lie strictly between 0 and 1. `chance` is P(outcome), and is not 0."""
     target, state = outcome
-    overall = family_posteriors(now.tree, now.seen, now.done, [target])
-    with_outcome = family_posteriors(now.tree, now.seen | {target: state}, now.done)
-    parts = [np.empty((5, 0))]
-    for node in (node for node in nodes if node in overall):
+    parents = [() if node in now.done else own for node, own in enumerate(now.tree.parents)]
+    bearing = reached(parents, [*now.seen, target]) - now.done.keys()
+    nodes, parts = [node for node in nodes if node in bearing], [np.empty((5, 0))]
+    both = (now.tree.families(seen, now.done, nodes) or [] for seen in (now.seen, now.seen | {target: state}))
+    for node, *posteriors in zip(nodes, *both, strict=True):
+        report_progress()
         table = now.nodes[node].table
         cells = np.flatnonzero(_changeable(table, basis))
-        slopes = (_relative_slopes(table, posterior[node], cells) for posterior in (overall, with_outcome))
+        slopes = (_relative_slopes(table, posterior, cells) for posterior in posteriors)
         parts.append(np.array([np.full(len(cells), node), cells, table.ravel()[cells], *slopes]))
     owners, places, values, below, above = np.concatenate(parts, axis=1)
     step = share * (values if basis == "value" else np.minimum(values, 1 - values))
@@ -47,8 +50,8 @@ def swings(
     numerators, denominators = 1 + above * (tried - values), 1 + below * (tried - values)
     # Where the findings become impossible both lines reach 0, so their ratio was constant all the way there.
     ratios = np.divide(numerators, denominators, out=np.ones_like(tried), where=denominators > 1000 * ROUNDING)
-    reached = (chance * ratios).clip(0, 1)
-    return Swings(owners.astype(int), places.astype(int), values, chance * (above - below), tried, reached)
+    chances = (chance * ratios).clip(0, 1)
+    return Swings(owners.astype(int), places.astype(int), values, chance * (above - below), tried, chances)
 
 
 def _changeable(table: np.ndarray, basis: Basis) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.core.errors import Refusal
 from workbench.core.words import _, listed
-from workbench.models.bayes.deciding.factors import Factor
+from workbench.models.bayes.elimination.factors import Factor
 from workbench.models.bayes.network import Network
 from workbench.models.bayes.nodes import Node
 from workbench.models.bayes.paths import reached, reversed_arcs

@@ -14,7 +14,8 @@ from workbench.core.numbers import format_number
 from workbench.core.words import _
 from workbench.models.bayes.beliefs import beliefs
 from workbench.models.bayes.deciding.diagram import Diagram
-from workbench.models.bayes.deciding.factors import Factor, expectation
+from workbench.models.bayes.elimination.expectation import expectation
+from workbench.models.bayes.elimination.factors import Factor
 from workbench.models.bayes.junction import JunctionTree, States, TooLarge
 from workbench.models.bayes.nodes import Node
 from workbench.models.bayes.paths import reached, requisite, reversed_arcs

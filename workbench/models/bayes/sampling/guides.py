@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.core.progress import report_progress
-from workbench.models.bayes.deciding.factors import Factor
+from workbench.models.bayes.elimination.factors import Factor
 from workbench.models.bayes.junction import JunctionTree, States
 from workbench.models.bayes.paths import reached
 
