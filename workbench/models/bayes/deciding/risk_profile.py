@@ -14,7 +14,6 @@ from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.table import Table
 from workbench.core.words import _
-from workbench.models.bayes.asking.buckets import joint_table
 from workbench.models.bayes.deciding.solving import TIE, Strategy, solve
 from workbench.models.bayes.nodes import state_name
 from workbench.models.bayes.situation import NONE, Asked, Do, Evidence, Known, Likelihoods, Remembers, best_strategy
@@ -128,7 +127,7 @@ def _profile(at: int, name: str, strategy: Strategy) -> Profile:
     if math.prod(sizes := [structure.sizes[node] for node in nodes]) > MOST_CASES:
         message = _("The utilities rest on more than {most} combinations of states, which is too many to list.")
         raise Refusal(message.format(most=format_number(MOST_CASES)))
-    chances = joint_table(strategy.tree, diagram.seen, diagram.done, nodes) if nodes else np.ones(())
+    chances = strategy.tree.joint(diagram.seen, diagram.done, nodes) if nodes else np.ones(())
     assert chances is not None, "Solving has refused findings that are impossible."
     totals = sum((payoff.over(nodes) for payoff in diagram.payoffs), np.zeros(sizes))[chances > 0]
     order = np.argsort(totals)
