@@ -59,6 +59,7 @@ def test_the_plan_to_choose_follows_the_costs(orders, short, over, best):
     decision = project.take_offer(analysis, "plans").id
     assert project.run(decision).values["winners"] == (f"Plan for {best}",)
     payoffs, totals = project.outcome(decision).resolved, project.run(analysis).tables["scenarios"].records()[0]
+    assert project.run(decision).values["assumed"].startswith(f"Low is {totals['low']:.0f}, Likely is")
     width = totals["high"] - totals["low"]
     assert payoffs.probabilities == (0.3, 0.4, 0.3) and np.diag(payoffs.cells).tolist() == [0, 0, 0]
     assert [payoffs.cells[0][2] / short, payoffs.cells[2][0] / over] == pytest.approx([-width, -width], abs=1)

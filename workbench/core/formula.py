@@ -10,10 +10,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.core.arithmetic import KEYWORDS, NUMBERS, SERIES, Language, UnknownName, calculate, compiled
+from workbench.core.arithmetic import NUMBERS, SERIES, Language, UnknownName, calculate, compiled
 from workbench.core.errors import Refusal
 from workbench.core.formula_limits import check_extent
-from workbench.core.formula_syntax import ADDRESS, operand_pattern, refuse_doubtful_commas
+from workbench.core.formula_syntax import ADDRESS, operand_pattern, phrases_among, refuse_doubtful_commas
 from workbench.core.formula_syntax import SUMMARIES as SUMMARIES
 from workbench.core.formula_syntax import bracketable as bracketable
 from workbench.core.formula_syntax import call_arguments as call_arguments
@@ -161,8 +161,7 @@ class Formula(Struct, frozen=True, dict=True, tag="formula"):
         return cls(tuple(filter(None, [*parts, text[end:]])))
 
     def write(self, names: Mapping[str, str], write_link: Callable[[Link], str] = lambda link: link.text) -> str:
-        padded = {name: f" {name.casefold()} " for name in names.values()}
-        phrases = {name: text for name, text in padded.items() if any(f" {word} " in text for word in KEYWORDS)}
+        phrases = phrases_among(tuple(names.values()))
 
         def written(part: str | Operand) -> str:
             if isinstance(part, Earlier | History):

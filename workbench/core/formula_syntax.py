@@ -58,6 +58,13 @@ def operand_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     )
 
 
+@lru_cache(maxsize=16)
+def phrases_among(names: tuple[str, ...]) -> dict[str, str]:
+    """The names that hold a keyword, each with its letters folded and a space to either side."""
+    padded = {name: f" {name.casefold()} " for name in names}
+    return {name: text for name, text in padded.items() if any(f" {word} " in text for word in KEYWORDS)}
+
+
 def refuse_doubtful_commas(arithmetic: str) -> None:
     is_decimal = marks().decimal == "," or re.search(r";[^()]*\d,\d|\d,\d[^()]*;", arithmetic)
     for run in re.findall(r"\d[\d.]*(?:,\d[\d.]*)+", arithmetic):

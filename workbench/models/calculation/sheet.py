@@ -76,7 +76,7 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
     def inputs(self) -> tuple[Input, ...]:
         return tuple(self._inputs.values())
 
-    @property
+    @cached_property
     def outputs(self) -> tuple[Output, ...]:
         return tuple(
             Output(f.name, "" if f.is_share else f.unit, f.is_share, f.id) for f in self.figures if not f.is_input

@@ -5,9 +5,10 @@ from typing import Annotated
 from workbench.core.blocks import Block, Style, Text, Value
 from workbench.core.errors import Refusal
 from workbench.core.method import method
+from workbench.core.numbers import format_number
 from workbench.core.result import Result
 from workbench.core.settings import Setting
-from workbench.core.words import _
+from workbench.core.words import _, listed
 from workbench.models.decision import report
 from workbench.models.decision.advice import Advice
 from workbench.models.decision.payoffs import Payoffs
@@ -44,6 +45,7 @@ def criteria(
     problem = Problem.of(payoffs, losses, optimism)
     advice = Advice(problem, _governing(problem, criterion), unit.strip())
     sentences = {
+        "assumed": (_("Assumed"), _assumed(payoffs)),
         "changes": (_("What would change it"), advice.changes()),
         "dominance": (_("Ruled out"), advice.dominance()),
     }
@@ -56,6 +58,17 @@ def criteria(
         *report.data_tables(problem),
     )
     return Result(advice.verdict(), blocks, problem.warnings)
+
+
+def _assumed(payoffs: Payoffs) -> list[str]:
+    """An option may be named after one, as “Plan for high” is, and then means nothing without its figure."""
+    options = " ".join(payoffs.options).casefold().split()
+    said = [
+        _("{name} is {value}").format(name=one.name, value=format_number(one.cell, digits=6))
+        for one in payoffs.assumptions
+        if one.name.casefold() in options and isinstance(one.cell, float)
+    ]
+    return [listed(said) + "."] * bool(said)
 
 
 def _governing(problem: Problem, chosen: CriterionId | None) -> Criterion:

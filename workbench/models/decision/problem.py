@@ -80,7 +80,8 @@ class Problem:
                 beaten = near[(own >= floors[:, left[near]]).all(axis=0) & (own > ceilings[:, left[near]]).any(axis=0)]
                 if len(beaten):
                     found |= dict.fromkeys(left[beaten].tolist(), option)
-                    left, first_floors = np.delete(left, beaten), np.delete(first_floors, beaten, axis=1)
+                    left = np.delete(left, beaten)
+                    first_floors = floors[:_SIFTING].take(left, axis=1)
         return dict(sorted(found.items()))
 
 

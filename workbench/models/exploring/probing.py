@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,9 +79,12 @@ def answers_in(model: Model, cases: Sequence[Values], outputs: Sequence[str]) ->
     bases, parts = {each.name: each.base for each in model.inputs}, [np.empty((len(outputs), 0))]
     batches = [cases[start : start + CASES_AT_ONCE] for start in range(0, len(cases), CASES_AT_ONCE)]
     for at, batch in enumerate(batches):
-        names = dict.fromkeys(name for case in batch for name in case)
         with part_of_progress(at, len(batches)):
-            values = {name: np.array([case.get(name, bases[name]) for case in batch]) for name in names}
+            cells = {name: [bases[name]] * len(batch) for name in dict.fromkeys(chain(*batch))}
+            for row, case in enumerate(batch):
+                for name, value in case.items():
+                    cells[name][row] = value
+            values = {name: np.array(own) for name, own in cells.items()}
             parts.append(np.broadcast_to(evaluated(model, values, outputs), (len(outputs), len(batch))))
     return np.concatenate(parts, axis=1)
 
