@@ -68,6 +68,7 @@ def test_one_matching_serves_learning_and_scoring_and_outlives_renaming_and_savi
     learned = result.model.network
     assert learned.node("Accident").table[:, 0] == pytest.approx([0.05, (1 + 4) / 20])
     assert "Every row is taken to have Alarms = off." in result.warnings
+    assert "Not every option of “Alarms” was tried" in " ".join(result.warnings)
     assert result.verdict.endswith("The best policy changes: the old one is now worth −25, and the new one −15.")
     scored = wb.score_cases(learned, cases=project["Log"].content, target="Accident", state="fell")
     assert (scored.values["mean_probability"], scored.values["accuracy"]) == pytest.approx((0.25, 0.6))

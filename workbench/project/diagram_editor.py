@@ -79,17 +79,24 @@ def _payoffs(project: Project, network: str, decision: Node, chance: Node | None
         link = Link(network, target, given, do, "")
         return Formula((replace(link, text=write_link(project, link)),))
 
-    cases = [((chance.id, state),) for state in chance.state_ids] if chance else [()]
+    states = _arising(chance) if chance else {}
+    cases = [((chance.id, id),) for id in states] if chance else [()]
     return Payoffs(
         decision.states,
-        tuple(f"{chance.label}: {state}" for state in chance.states) if chance else (_("Expected utility"),),
+        tuple(f"{chance.label}: {state}" for state in states.values()) if chance else (_("Expected utility"),),
         tuple(tuple(linked(None, case, ((decision.id, option),)) for case in cases) for option in decision.state_ids),
         tuple(linked(case[0], (), ()) if case else 1.0 for case in cases),
     )
 
 
 def _names(node: Node) -> tuple[object, ...]:
-    return node.label, node.states, node.state_ids
+    return node.label, node.states, node.state_ids, _arising(node)
+
+
+def _arising(node: Node) -> dict[str, str]:
+    """The states by id, but for those with no chance in any row, as a new one has: they have no payoff."""
+    states = enumerate(zip(node.state_ids, node.states, strict=True))
+    return {id: state for at, (id, state) in states if node.kind != "chance" or node.table[..., at].any()}
 
 
 def _heads(table: Payoffs, network: str) -> list[str]:

@@ -23,11 +23,13 @@ class _Builder(TreeBuilder):
     def start(self, tag: str | Callable[..., Any], attributes: dict[str, str], /) -> Element:
         self.depth += 1
         # A long namespace or a default attribute, stated once, is repeated in every element.
-        self.parts += (
-            1 + (len(str(tag)) + sum(len(name) + len(value) + 16 for name, value in attributes.items())) // 128
-        )
+        size, plain = len(tag := str(tag)), {}
+        for name, value in attributes.items():
+            size += len(name) + len(value) + 16
+            plain[_plain(name)] = value
+        self.parts += 1 + size // 128
         check_extent(self.depth, self.parts)
-        return super().start(_plain(str(tag)), {_plain(name): value for name, value in attributes.items()})
+        return super().start(_plain(tag), plain)
 
     def end(self, tag: str | Callable[..., Any], /) -> Element:
         self.depth -= 1

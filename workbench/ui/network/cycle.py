@@ -11,7 +11,6 @@ from workbench.ui.session import Session
 from workbench.ui.sidebar import edit_notes
 from workbench.ui.widgets import Fold, Part, button, column, label, panel, say
 
-METHOD = "learn-tables"
 _STAGES = (
     _("Set the boundary"),
     _("Draw the expert’s model"),
@@ -87,4 +86,4 @@ class ScoringForm(Form):
         self.matches.refresh()
 
 
-FORMS: dict[str, type[Form]] = {METHOD: CycleForm, "score-cases": ScoringForm}
+FORMS: dict[str, type[Form]] = {"learn-tables": CycleForm, "score-cases": ScoringForm}

@@ -72,7 +72,8 @@ class MatchDialog(Dialog):
         self._guesses = suggested_readings(nodes, table)
         self._nodes = [node.changed(reading=self._guesses.get(node.id, node.reading)) for node in nodes]
         self._columns: dict[int, Column] = {}
-        self.list = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
         self.list.setHeaderLabels([_("Node"), _("Column"), _("How it is read")])
         self.list.addTopLevelItems([QTreeWidgetItem([node.label]) for node in nodes])
         self.source, self.otherwise, self.tally = Picker(), Picker(), label(role="small")

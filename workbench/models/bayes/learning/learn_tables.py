@@ -189,10 +189,24 @@ def _cautions(learner: TableLearner, fit: Fit, comparison: Comparison, ex_post: 
             count=format_number(count),
             row=_("“{node}” when {given}").format(node=learner.nodes[node].label, given=given),
         )
+    parts = {at: learner.tree.part(fit.counts, at) for at, is_kept in enumerate(learner.is_kept) if not is_kept}
+    untried = {
+        parent
+        for at, counts in parts.items()
+        for axis, parent in enumerate(learner.tree.parents[at])
+        if parent in learner.decisions and counts.any() and not all(part.any() for part in np.moveaxis(counts, axis, 0))
+    }
     ruled = [at for at, node in enumerate(learner.nodes) if node.rule is not None]
     ended = [at for at in ruled if ex_post.by_id[learner.nodes[at].id].rule is None]
     opened = (learner.tree.tables == 0) & (fit.counts > 0.01)
     for template, nodes in (
+        (
+            _(
+                "Not every option of {names} was tried. Those keep the expert’s figures, so check that the gap "
+                "between the options is still believable."
+            ),
+            sorted(untried),
+        ),
         (_("The data say nothing of {names}, so the expert’s figures stand."), comparison.untouched),
         (_("Never seen with all parents, so estimated by EM alone, and not tested: {names}."), comparison.untested),
         (_("Nothing tells the states of {names} apart, so what each has come to mean is arbitrary."), fit.unanchored),

@@ -1,6 +1,6 @@
 """Reads a table as cases of a network: columns as nodes, and cells as states. What does not fit is named."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from workbench.models.bayes.learning.meanings import (
     UNKNOWN,
     assumed_state,
     folded,
+    overlap,
+    range_in,
     single_places,
     states_of_labels,
     states_of_numbers,
@@ -58,7 +60,8 @@ def match_columns(
     unused = [column for column in table.columns if not is_part(column)]
     said = [node.reading.column if node.reading else "" for node in nodes]
     own = [node.name for node in nodes], [node.title for node in nodes]
-    for spelt, names in (*product((str, folded), [said] * any(said)), *product((str, folded), own)):
+    spellings: tuple[Callable[[str], str], ...] = (str, folded)
+    for spelt, names in (*product(spellings, [said] * any(said)), *product(spellings, own)):
         places = single_places(map(spelt, names)) if unused else {}
         for name, at in single_places(spelt(column.name) for column in unused).items():
             if name in places:
@@ -147,6 +150,8 @@ def _stray_warning(node: Node, column: Column, rows: np.ndarray) -> str:
     texts = [cell_text(column, row) for row in firsts[:MOST_NAMED].tolist()]
     message = _("“{column}” has {cells} outside the states of its node ({states}), taken as unknown: {texts}.")
     shown = quoted([*texts, *[""] * (len(firsts) - len(texts))], MOST_NAMED)
+    if overlap(filter(None, map(range_in, node.states))):
+        message += " " + _("The ranges in the names of those states overlap.")
     return message.format(
         column=column.name, cells=count_of("cell", len(rows)), states=listed(node.states), texts=shown
     )
