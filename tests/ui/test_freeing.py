@@ -5,7 +5,7 @@ import weakref
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 import workbench as wb
 from workbench.core.result import Result
@@ -33,6 +33,10 @@ def test_views_and_results_are_freed_with_their_project(user, example):
         user.window.session.show(id)
         user.wait()
         kept += map(weakref.ref, (*user.views, *user.views[0].findChildren(QWidget)))
+    user.control("K")
+    user.type("export", then="Escape")
+    for menu in user.window.menuBar().actions():
+        QMenu.menuInAction(menu).aboutToShow.emit()
     close_project(user)
     assert len(kept) > 100 and [one() for one in kept if one() is not None] == []
     assert live_results() == results

@@ -4,15 +4,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QFileDialog
 
 from workbench.core.numbers import format_number, marks
 from workbench.core.table import Table
 from workbench.core.words import _, count_of, listed
 from workbench.formats.inputs import EXPORT_SUFFIXES, NETWORK_SUFFIXES
 from workbench.models.bayes.network import Network
-from workbench.ui.files import completed_path
-from workbench.ui.prompts import ask
+from workbench.ui.prompts import ask, ask_where
 from workbench.ui.view import ItemView
 
 _WITH_COMMAS = _("CSV with semicolons and decimal commas (*.csv)")
@@ -74,8 +72,4 @@ def export_network(view: ItemView, network: Network, has_findings: bool) -> None
 
 
 def _target(view: ItemView, formats: dict[str, str], suffixes: tuple[str, ...]) -> tuple[Path, str] | None:
-    """The path, and which of the `formats` was chosen."""
-    suggested = str(view.session.preferences.folder / view.item.name.replace("/", "-"))
-    chosen, form = QFileDialog.getSaveFileName(view, _("Export"), suggested, ";;".join(formats))
-    ending = formats.get(form) or next(iter(formats.values()))
-    return (path, form) if chosen and (path := completed_path(view, chosen, suffixes, ending)) else None
+    return ask_where(view, _("Export"), view.session.preferences.folder, view.item.name, formats, suffixes)

@@ -22,7 +22,7 @@ from workbench.formats.inputs import (
     title_of,
 )
 from workbench.project.examples import Example
-from workbench.ui.prompts import ask
+from workbench.ui.prompts import ask, ask_where
 from workbench.ui.recovery import Recovery, Slot
 from workbench.ui.session import Session
 from workbench.ui.widgets import commit_typing
@@ -141,13 +141,11 @@ class Files:
         return self._write(document.path)
 
     def save_as(self) -> bool:
-        suggested = self._session.document.path or self._preferences.folder / (
-            self.title.replace("/", "-") + PROJECT_SUFFIX
-        )
-        filters = _("Projects (*{suffix})").format(suffix=PROJECT_SUFFIX)
-        chosen, _filter = QFileDialog.getSaveFileName(self._window, _("Save the project"), str(suggested), filters)
-        path = completed_path(self._window, chosen, (PROJECT_SUFFIX,), PROJECT_SUFFIX) if chosen else None
-        return path is not None and self._write(path)
+        old = self._session.document.path
+        folder, name = (old.parent, old.name) if old else (self._preferences.folder, self.title + PROJECT_SUFFIX)
+        formats = {_("Projects (*{suffix})").format(suffix=PROJECT_SUFFIX): PROJECT_SUFFIX}
+        target = ask_where(self._window, _("Save the project"), folder, name, formats)
+        return target is not None and self._write(target[0])
 
     def may_discard(self) -> bool:
         """Offers to save any unsaved work. False if the user backs out, or the save fails."""

@@ -111,16 +111,20 @@ def _add_item_menu(window: Window) -> None:
     menu = QMenu(_("&Item"), window)
     window.menuBar().insertMenu(window.menuBar().actions()[2], menu)
 
-    def fill() -> None:
+    def clear() -> None:
         menu.clear()
         # Clearing leaves the submenus, and through their commands the views and their data.
         for submenu in menu.findChildren(QMenu):
             submenu.deleteLater()
+
+    def fill() -> None:
+        clear()
         fill_menu(menu, window.item_commands())
         if menu.isEmpty():
             menu.addAction(_("No table or network is on show")).setEnabled(False)
 
     menu.aboutToShow.connect(fill)
+    window.session.replaced.connect(clear)
 
 
 def _add_recent(menu: QMenu, window: Window) -> None:

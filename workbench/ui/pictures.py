@@ -6,14 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QSizeF
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import Refusal
 from workbench.core.words import _
 from workbench.formats.atomic import write_file
-from workbench.ui.files import completed_path
 from workbench.ui.popups import MenuEntry
-from workbench.ui.prompts import ask
+from workbench.ui.prompts import ask, ask_where
 from workbench.ui.theme import colours
 
 FINENESS, SCREEN_DOTS_AN_INCH = 3, 96
@@ -69,11 +68,8 @@ def _paint(widget: QWidget, device: QPaintDevice) -> None:
 
 
 def _save(widget: QWidget, name: str) -> None:
-    chosen, form = QFileDialog.getSaveFileName(widget, _("Save picture"), name.replace("/", "-"), ";;".join(_FORMATS))
-    path: Path | None = (
-        completed_path(widget, chosen, (*_FORMATS.values(),), _FORMATS.get(form, ".png")) if chosen else None
-    )
-    if path:
+    if target := ask_where(widget, _("Save picture"), Path(), name, _FORMATS):
+        path = target[0]
         try:
             write_file(path, lambda stream: stream.write(picture_bytes(widget, path.suffix.lower())))
         except Refusal as refusal:

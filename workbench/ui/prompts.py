@@ -1,7 +1,11 @@
 """Questions that wait for the user's answer. If the view that asked has closed meanwhile, there is none."""
 
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from workbench.core.words import _
@@ -31,3 +35,22 @@ def ask_text(parent: QWidget, title: str, old: str) -> str | None:
     is_accepted = dialog.exec()
     dialog.deleteLater()
     return dialog.textValue() if is_accepted and isValid(parent) else None
+
+
+def ask_where(
+    parent: QWidget, title: str, folder: Path, name: str, formats: Mapping[str, str], also: Iterable[str] = ()
+) -> tuple[Path, str] | None:
+    """Where to save, and in which of the `formats`, each of which is a filter with its ending.
+
+    That ending is added to a name that has none of theirs, nor one of those `also` known.
+    """
+    suggested = folder / re.sub(r'[\\/:*?"<>|]', "-", name)
+    chosen, form = QFileDialog.getSaveFileName(parent.window(), title, str(suggested), ";;".join(formats))
+    if not (chosen and isValid(parent)):
+        return None
+    if chosen.lower().endswith((*formats.values(), *also)):
+        return Path(chosen), form
+    path = Path(chosen + (formats.get(form) or next(iter(formats.values()))))
+    # The file dialog asked only about the name as it was typed.
+    question = _("“{name}” already exists.").format(name=path.name)
+    return None if path.exists() and ask(parent, question, _("Replace it")) is None else (path, form)

@@ -74,7 +74,7 @@ class SearchBox(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        self.matches.hide()
+        self._hide_matches()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         match event.key():
@@ -108,4 +108,9 @@ class SearchBox(QLineEdit):
     def _end(self) -> None:
         self.clear()
         self.clearFocus()
+        self._hide_matches()
+
+    def _hide_matches(self) -> None:
         self.matches.hide()
+        # Their commands would keep a closed project's views and results.
+        self._found = []

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
 from workbench.core.errors import Refusal
 from workbench.core.table import Table
@@ -12,7 +12,7 @@ from workbench.core.words import _
 from workbench.project.document import Document
 from workbench.project.file import Snapshot
 from workbench.ui.dialog import Dialog
-from workbench.ui.files import completed_path
+from workbench.ui.prompts import ask_where
 from workbench.ui.session import Session
 from workbench.ui.widgets import Picker, button, column, label, row, styled
 
@@ -46,13 +46,10 @@ class ReportDialog(Dialog):
         if not ids:
             return self.fail(Refusal(_("Tick at least one item.")))
         ending, title = self.format.values[self.format.currentIndex()], self.title.text()
-        suggested = self.session.preferences.folder / (title.replace("/", "-") + ending)
-        chosen, _form = QFileDialog.getSaveFileName(
-            self, _("Report"), str(suggested), f"{_FORMATS[ending]} (*{ending})"
-        )
-        if chosen and (path := completed_path(self, chosen, (*_FORMATS,), ending)):
+        formats = {f"{_FORMATS[ending]} (*{ending})": ending}
+        if target := ask_where(self, _("Report"), self.session.preferences.folder, title + ending, formats, _FORMATS):
             # In the worker, which can draw in the light theme while the window carries on.
-            work = partial(_write, _portable(self.session.document.snapshot()), path, ids, title)
+            work = partial(_write, _portable(self.session.document.snapshot()), target[0], ids, title)
             self.work(_("Writing the report"), partial(self.session.in_worker, work), self._finish)
 
     def _tick(self, ids: list[str]) -> None:
