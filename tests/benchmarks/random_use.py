@@ -235,9 +235,6 @@ def left_behind(window):
     window.session.replace(None)
     # Python keeps the last error, and all that its frames held.
     sys.last_value = sys.last_traceback = None
-    # A menu holds its last commands until it is next shown.
-    for action in window.menuBar().actions():
-        QMenu.menuInAction(action).aboutToShow.emit()
     while window.session.background.activities:
         QTest.qWait(20)
     for _round in range(3):

@@ -51,7 +51,8 @@ def test_the_advice_comes_first_and_is_current(linked, tmp_path, ending, qapp):
 def test_a_web_page_holds_its_pictures(linked, tmp_path, qapp):
     text = wb.write_report(linked, tmp_path / "r.html").read_text("utf-8")
     sources = re.findall(r'(?:src|href)="(.{10})', text)
-    assert len(sources) >= 3 and set(sources) == {"data:image"}
+    inner = [source for source in sources if source.startswith("#")]
+    assert len(sources) - len(inner) >= 3 and set(sources) - set(inner) == {"data:image"}
 
 
 def test_what_has_no_result_says_why_and_a_source_hides_its_folder(tmp_path, qapp):
@@ -164,3 +165,11 @@ def test_a_right_to_left_name_does_not_turn_its_sentence_round():
     assert directed("“مصنع كبير جدا” 4 wins") == "\u200e“مصنع كبير جدا\u200e” 4 wins"
     assert directed("هذه ملاحظة (2027).") == "\u200fهذه ملاحظة (2027)."
     assert directed("売上") == "売上"
+
+
+def test_the_advice_on_show_leads(qapp):
+    project = wb.open_example("supplier")
+    for name, words in (("Which supplier", "Choose “National”"), ("Weights", "Use the weights")):
+        project.show(name)
+        parts = report_parts(project, [project["Weights"], project["Which supplier"]], "Report", lambda _subject: ())
+        assert next(part.text for part in parts if getattr(part, "role", "") == "verdict").startswith(words)
