@@ -188,3 +188,16 @@ def test_any_text_is_read_or_refused(tmp_path_factory, pieces):
         assert read_table(path).columns
     with contextlib.suppress(Refusal):
         assert read_payoffs(path).options
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Price war\n\nwe;Rival low;Rival high\nlow;3,1;0,5\nhigh;5,0;1,1\n", "3,1"),
+        ("we\tlow\thigh\nlow\t3,1\t0,5\nhigh\t5,0\t1,1\n", "3,1"),
+        ("firm;before;after\nA;3,1;0,5\nB;5,0;1,1\n", 3.1),
+        ("town;A;B\nA;0,0;3,5\nB;3,5;0,0\n", 0),
+    ],
+)
+def test_pairs_of_payoffs_are_told_from_decimal_commas_by_the_headings(saved, text, first):
+    assert read_table(saved(text)).columns[1].cell(0) == first

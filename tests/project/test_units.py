@@ -3,6 +3,7 @@
 import zipfile
 
 import pytest
+import xlsxwriter
 
 import workbench as wb
 from workbench.core.cells import cell_text
@@ -98,3 +99,27 @@ def test_charts_and_totals_speak_in_the_unit(project):
     chart = wb.scatter(table, x="Sales", y="Margin").blocks[0]
     assert (chart.x.unit, chart.y.percent) == ("$", True)
     assert units(wb.group(table, by="Shop", columns="Sales", statistics=["sum", "count"]).table) == ["", "", "$", ""]
+    shown = {block.title: block for block in wb.summary(table).blocks}
+    assert shown["Numbers in %"].text(0, 2) == "6.5%"
+
+
+@pytest.mark.parametrize(
+    ("code", "unit"),
+    [
+        (10, "%"),
+        ("0.0%;[Red]-0.0%", "%"),
+        ('0.0"%"', ""),
+        ("#,##0.00\\ [$€-407]", "€"),
+        ('_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', "$"),
+        ("[$-409]0.00E+00", ""),
+        ('#,##0,"k€"', ""),
+    ],
+)
+def test_a_workbooks_formats_give_units(tmp_path, code, unit):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Plain", "Dressed"])
+        sheet.write_column(1, 0, [1, 5])
+        sheet.write_column(1, 1, [0.25, 0.5], book.add_format({"num_format": code}))
+    table = wb.read_table(tmp_path / "t.xlsx")
+    assert (units(table), table["Dressed"].cells()) == (["", unit], [0.25, 0.5])

@@ -1,8 +1,6 @@
 """The columns of a source, once their names and rows are known, become a table."""
 
-import re
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -18,24 +16,23 @@ from workbench.core.words import _, unique_names
 from workbench.formats.choices import Choices, ColumnChoice
 from workbench.formats.columns import read_column
 from workbench.formats.grid import SPLIT_SHARE
-from workbench.formats.payoff_doubts import names_probabilities
 from workbench.formats.readings import Habits, Reading
-from workbench.models.decision.vocabulary import HEADINGS, meaning, words_for_row
-
-_MOST_TYPED_ROWS, _MOST_COMPARISONS = 2000, 105
-_COMPARISON = re.compile(r"(?:(?:1/)?\d(?:[.,]\d+)?)?")
 
 
 class Field(NamedTuple):
     """A column whose cells have yet to be read. `stored` has those that the source holds as numbers.
 
     If `rows` are given, only they are data. They are cut out late, since that makes a copy.
+    Unless a kind is chosen, it is text if it `is_text`, or if it `keeps_words` and has even one.
     """
 
     name: str
     texts: Texts
     stored: np.ndarray | None = None
     rows: np.ndarray | None = None
+    unit: str = ""
+    is_text: bool = False
+    keeps_words: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,24 +58,20 @@ def read_fields(fields: Fields, choices: Choices) -> list[Reading]:
     keys = {key.casefold(): key for key in choices.columns.keys() - names}
     ids = {name: name if name in choices.columns else keys.pop(name.casefold(), name) for name in names}
     doubtful: dict[str, Field] = {}
-    worded = _worded_columns(fields.parts)
-    # An empty cell of a plan counts as zero, so a slip there must not become one.
-    is_plan = {"relation", "limit"} <= {meaning(name, HEADINGS) for name in names}
 
     def read(part: Field | Column, habits: Habits = fields.habits) -> Reading:
         choice = choices.for_column(ids[part.name])
         if isinstance(part, Column):
             return _declared(part, choice, habits)
-        name, texts, stored, rows = part
+        name, texts, stored, rows, unit, is_text, keeps_words = part
         if rows is not None:
             texts, stored = texts.take(rows), None if stored is None else stored[rows]
-        if name in worded and not choice.kind:
+        if is_text and not choice.kind:
             choice = msgspec.structs.replace(choice, kind="text")
-        keep_words = is_plan or (name == names[0] and _has_probability_row(texts))
-        reading = read_column(name, texts, habits, choice, stored, keep_words)
+        reading = read_column(name, texts, habits, choice, stored, keeps_words)
         if reading.is_doubtful:
             doubtful[part.name] = part
-        return reading
+        return reading._replace(column=replace(reading.column, unit=unit)) if unit else reading
 
     readings = list(in_parallel(read, _drained(fields.parts), count, (SPLIT_SHARE, 1)))
     if (shown := _habits_shown(readings, fields.habits, fields.separator)) != fields.habits:
@@ -101,35 +94,6 @@ def _declared(column: Column, choice: ColumnChoice, habits: Habits) -> Reading:
     for rows in found.values():
         column = column.with_value(rows, GAPS[column.kind]).pruned()
     return Reading(retyped(column, choice.kind or column.kind), [], markers=dict.fromkeys(found, True))
-
-
-def _worded_columns(parts: list[Field | Column]) -> set[str]:
-    """Those with a word that is meant among their figures, such as "less" in the one row called Better."""
-    if not parts or not isinstance(first := parts[0], Field) or len(first.texts) > _MOST_TYPED_ROWS:
-        return set()
-    rows = {row: first.texts[row] for row in (range(len(first.texts)) if first.rows is None else first.rows.tolist())}
-    counts = Counter(rows.values())
-    compared = (part for part in parts[1:] if isinstance(part, Field) and _has_reciprocal(part, rows))
-    return {part.name for part in compared} | {
-        part.name
-        for row, label in rows.items()
-        if counts[label] == 1 and (words := words_for_row(label))
-        for part in parts[1:]
-        if isinstance(part, Field) and meaning(part.texts[row], words)
-    }
-
-
-def _has_reciprocal(part: Field, rows: Collection[int]) -> bool:
-    """Whether it holds figures such as 3 and 1/3, as pairwise comparisons do."""
-    if len(rows) > _MOST_COMPARISONS or not any("/" in shape for shape in part.texts.shapes.counts):
-        return False
-    cells = [part.texts[row] for row in rows]
-    return any(cell.startswith("1/") for cell in cells) and all(map(_COMPARISON.fullmatch, cells))
-
-
-def _has_probability_row(texts: Texts) -> bool:
-    """A payoff table's options may be numbers, and then that row's name is no slip."""
-    return len(texts) > 0 and any(names_probabilities(texts[row]) for row in (0, len(texts) - 1))
 
 
 def _habits_shown(readings: list[Reading], usual: Habits, separator: str) -> Habits:

@@ -24,7 +24,8 @@ SPLIT_SHARE = 0.4
 class Grid:
     """Equally long columns of trimmed cells. `widths` has the number of cells that each row had in its source.
 
-    `stored` has, by column, the cells that the source holds as numbers, with NaN for the rest.
+    `stored` has, by column, the cells that the source holds as numbers, with NaN for the rest, and `units` the
+    signs that it shows them with.
     """
 
     columns: tuple[Texts, ...]
@@ -32,6 +33,7 @@ class Grid:
     separator: str = ""
     notes: tuple[str, ...] = ()
     stored: dict[int, np.ndarray] = field(default_factory=dict)
+    units: dict[int, str] = field(default_factory=dict)
     encoding: str = ""
     sheet: str = ""
     sheets: tuple[str, ...] = ()

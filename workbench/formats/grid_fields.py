@@ -11,6 +11,7 @@ from workbench.formats.grid import Grid
 from workbench.formats.layout import Layout, find_layout, quoted_rows
 from workbench.formats.readings import usual_habits
 from workbench.formats.totals import without_totals
+from workbench.formats.typed_inputs import is_plan_row
 
 _FIRST_LINES, _LAST_LINES, _MOST_LEFT_OUT = 100, 10, 100
 
@@ -34,12 +35,12 @@ def fields_of(grid: Grid, choices: Choices) -> tuple[Fields, Outline]:
     habits = usual_habits(grid.separator)
     layout = _without_repeated_headers(grid, find_layout(grid, choices))
     if not choices.keep_totals:
-        layout = without_totals(grid, layout, choices.decimal or habits.decimal)
+        layout = without_totals(grid, layout, choices.decimal or habits.decimal, is_plan_row)
     rows = layout.rows
     kept = [at for at, name in enumerate(layout.names) if name or grid.columns[at].filled[rows].any()]
     names = unique_names(layout.names[at] or _("Column {number}").format(number=at + 1) for at in kept)
     named = dict(zip(kept, names, strict=True))
-    parts = [Field(named[at], grid.columns[at], grid.stored.get(at), rows) for at in kept]
+    parts = [Field(named[at], grid.columns[at], grid.stored.get(at), rows, grid.units.get(at, "")) for at in kept]
     notes = (*layout.notes, *_name_notes(grid, layout, named), *_row_notes(grid, layout))
     fields = Fields([*parts], notes, habits, grid.separator, grid.sheet, grid.sheets)
     return fields, Outline(grid.encoding, grid.separator, layout.header_row, _lines(grid, layout))

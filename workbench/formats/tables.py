@@ -14,13 +14,13 @@ from workbench.core.words import _, find_name
 from workbench.formats.choices import Choices
 from workbench.formats.delimited import grid_from_pasted, read_grid
 from workbench.formats.fields import Fields, read_fields
-from workbench.formats.game_cells import with_pairs_as_text
 from workbench.formats.grid import Grid
 from workbench.formats.grid_fields import Outline, fields_of
 from workbench.formats.inputs import LOADERS, SQLITE_SUFFIXES
 from workbench.formats.own_exports import read_own_text
 from workbench.formats.readings import Reading
 from workbench.formats.sources import USUAL_ROW_LIMIT, File, Pasted, Query, Source, checked_size
+from workbench.formats.typed_inputs import with_words_kept
 
 Loaded = Grid | Fields
 
@@ -105,9 +105,8 @@ def load(source: Source, choices: Choices, password: str = "") -> Loaded:
 def interpret(held: list[Loaded], choices: Choices) -> Imported:
     """Takes the cells out of `held`, so that a large file's text is freed column by column unless others keep it."""
     loaded = held.pop()
-    choices = with_pairs_as_text(loaded, choices) if isinstance(loaded, Grid) else choices
     fields, outline = fields_of(loaded, choices) if isinstance(loaded, Grid) else (loaded, None)
-    fields = replace(fields, parts=list(fields.parts))
+    fields = with_words_kept(replace(fields, parts=list(fields.parts)), choices)
     del loaded
     readings = read_fields(fields, choices)
     kept = [reading for reading in readings if not choices.for_column(reading.column.id).skip]

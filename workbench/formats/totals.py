@@ -1,6 +1,7 @@
 """Finds the rows of a table that only sum up the others."""
 
 import re
+from collections.abc import Callable
 from functools import cache, partial
 
 import numpy as np
@@ -10,7 +11,6 @@ from workbench.core.quantities import Quantities
 from workbench.core.words import _
 from workbench.formats.grid import Grid
 from workbench.formats.layout import Layout, is_value, quoted, quoted_rows
-from workbench.models.decision.vocabulary import RELATIONS, SENSES, meaning
 
 _MEANS = "average|mean|media|moyenne|durchschnitt|mittelwert"
 _WORDS = (
@@ -30,8 +30,11 @@ def names_mean(label: str) -> bool:
     return bool(re.fullmatch(f"(?:{_MEANS}):?", label, re.IGNORECASE))
 
 
-def without_totals(grid: Grid, layout: Layout, decimal: str) -> Layout:
-    """A row goes if its figures or its empty labels bear out its name, since Total may also be a company."""
+def without_totals(grid: Grid, layout: Layout, decimal: str, is_data: Callable[[list[str]], bool]) -> Layout:
+    """A row goes if its figures or its empty labels bear out its name, since Total may also be a company.
+
+    One that `is_data` always stays.
+    """
     rows = layout.rows
     sums = _Sums(grid, rows, decimal)
     named = grid.columns[0].take(rows).matching(_TOTAL)
@@ -40,8 +43,8 @@ def without_totals(grid: Grid, layout: Layout, decimal: str) -> Layout:
     for at in sorted({*(named.tolist() if len(named) <= _MOST_SUBTOTALS else ()), *last}):
         cells = grid.row(rows[at])
         words = [cell for cell in cells if cell and not is_value(cell)]
-        if any(meaning(cell, RELATIONS) or meaning(cell, SENSES) for cell in cells[1:]):
-            continue  # A plan's limit or aim may well be called Total.
+        if is_data(cells):
+            continue
         if not words:
             is_bare = at == len(rows) - 1 > 2 and not cells[0] and sums.lacks_labels(at)
             sums.totals += [at] * (is_bare and sums.is_borne_out(at))

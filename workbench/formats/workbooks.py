@@ -49,13 +49,14 @@ def load(path: Path, choices: Choices) -> Grid | Fields:
         raise Refusal(message.format(name=path.name, cause=error)) from error
     if len(names) == 1 and choices.header_row is None and (own := read_own_sheet(path, rows)):
         return replace(own, sheet=sheet.name, sheets=names)
-    notes = (*(() if choices.sheet else sheet_notes(sheet.name, names)), *mend_cells(path, sheet.name, rows))
+    notes, units = mend_cells(path, sheet.name, rows)
     _fill_merged(rows, merged)
     columns = [texts_and_numbers(cells) for cells in zip(*rows, strict=True)]
     grid = Grid(
         tuple(texts for texts, _numbers in columns),
         np.full(len(rows), len(columns), np.int32),
-        notes=notes,
+        notes=(*(() if choices.sheet else sheet_notes(sheet.name, names)), *notes),
+        units=units,
         stored={at: numbers for at, (_texts, numbers) in enumerate(columns)},
         sheet=sheet.name,
         sheets=names,

@@ -1,16 +1,22 @@
-"""What calamine does not tell of an xlsx sheet: codes padded with zeros, and formulas that were never calculated."""
+"""What calamine does not tell of an xlsx sheet: units, codes padded with zeros, and formulas never calculated."""
 
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
+from statistics import mode
 from typing import Any
 from xml.etree import ElementTree
 
+from workbench.core.numerals import read_numeral
 from workbench.core.words import _, listed
 
 _PADDING = re.compile(r"0[- 0]*0")
+_BUILT_IN: dict[str | None, str] = {"9": "0%", "10": "0.00%"}
+_SAMPLE_BYTES = 2**19
+_VALUE = re.compile(rb"<c ([^>]*)(?<!/)><[vf]")
 _FORMULA = re.compile(rb"<c ([^>]*)><f\b[^>]*?(?:/>|>[^<]*</f>)\s*(?:<v>([^<]*))?")
 _ADDRESS = re.compile(rb'\br="([A-Z]+)(\d+)"')
 UNCALCULATED = _(
@@ -19,14 +25,20 @@ UNCALCULATED = _(
 )
 
 
-def mend_cells(path: Path, sheet: str, rows: list[list[Any]]) -> tuple[str, ...]:
-    """Changes `rows` to what a spreadsheet would show, and returns any note. Other kinds of workbook stay as read."""
+def mend_cells(path: Path, sheet: str, rows: list[list[Any]]) -> tuple[tuple[str, ...], dict[int, str]]:
+    """Changes `rows` to what a spreadsheet would show, and returns any note, and the units of columns.
+
+    Other kinds of workbook stay as read.
+    """
+    units: dict[int, str] = {}
     with suppress(zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError), zipfile.ZipFile(path) as archive:
         book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
         cells = archive.read(_member(archive, book, sheet))
         if b"<x:c " in cells:
             cells = cells.replace(b"<x:", b"<").replace(b"</x:", b"</")
-        for style, pattern in _padded_styles(archive).items():
+        units = _column_units(cells, formats := _formats(archive))
+        patterns = {style: re.sub(r'[\\"]', "", code) for style, code in enumerate(formats)}
+        for style, pattern in (pair for pair in patterns.items() if _PADDING.fullmatch(pair[1])):
             for tag in re.findall(rb'<c [^>]*\bs="%d"[^>]*(?<!/)>' % style, cells):
                 if place := _place(tag, rows):
                     rows[place[0]][place[1]] = _padded(rows[place[0]][place[1]], pattern)
@@ -34,8 +46,8 @@ def mend_cells(path: Path, sheet: str, rows: list[list[Any]]) -> tuple[str, ...]
             for row, column in filter(None, (_place(tag, rows) for tag in tags)):
                 rows[row][column] = ""
             names = (b"".join(found.groups()).decode() for found in map(_ADDRESS.search, tags) if found)
-            return (UNCALCULATED.format(cells=listed(names, most=4)),)
-    return ()
+            return (UNCALCULATED.format(cells=listed(names, most=4)),), units
+    return (), units
 
 
 def formulas_in(path: Path, sheet: str) -> dict[tuple[int, int], str]:
@@ -62,14 +74,32 @@ def _member(archive: zipfile.ZipFile, book: ElementTree.Element, sheet: str) -> 
     return target[1:] if target.startswith("/") else f"xl/{target}"
 
 
-def _padded_styles(archive: zipfile.ZipFile) -> dict[int, str]:
-    """The styles with a format such as 00000 or 000-00-0000."""
+def _formats(archive: zipfile.ZipFile) -> list[str]:
+    """Each style's format for numbers, such as 000-00 or 0.0%."""
     if "xl/styles.xml" not in archive.namelist():
-        return {}
+        return []
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     formats = {one.get("numFmtId"): one.get("formatCode", "") for one in styles.iterfind("{*}numFmts/*")}
-    used = (re.sub(r'[\\"]', "", formats.get(one.get("numFmtId"), "")) for one in styles.iterfind("{*}cellXfs/*"))
-    return {at: pattern for at, pattern in enumerate(used) if _PADDING.fullmatch(pattern)}
+    return [(_BUILT_IN | formats).get(one.get("numFmtId"), "") for one in styles.iterfind("{*}cellXfs/*")]
+
+
+def _column_units(cells: bytes, formats: list[str]) -> dict[int, str]:
+    """The columns among whose first numbers more than two in three show the same unit."""
+    units, shown = dict(enumerate(map(_unit_of, formats))), defaultdict[int, list[str]](list)
+    for tag in _VALUE.findall(cells, 0, _SAMPLE_BYTES) if any(units.values()) else ():
+        if (address := _ADDRESS.search(tag)) and not re.search(rb'\bt="(?!n")', tag):
+            style = re.search(rb'\bs="(\d{1,9})"', tag)
+            shown[column_at(address[1])].append(units.get(int(style[1]) if style else 0, ""))
+    return {at: unit for at, own in shown.items() if 3 * own.count(unit := mode(own)) > 2 * len(own)}
+
+
+def _unit_of(code: str) -> str:
+    """A % in quotes is only a letter, and does not make a share. [$€-407] is a currency and its locale."""
+    code = re.sub(r"\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].", r"\1", code.partition(";")[0])
+    if "%" in re.sub(r'"[^"]*"|\\.', "", code):
+        return "%"
+    numeral = read_numeral("1 " + re.sub(r'["\\\s#0?,.]', "", code), ".")
+    return numeral.unit if numeral and not numeral.is_measure and numeral.unit != "%" else ""
 
 
 def _padded(cell: Any, pattern: str) -> Any:

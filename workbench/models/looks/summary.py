@@ -1,8 +1,9 @@
 """What each column holds."""
 
 import numpy as np
+from msgspec.structs import replace
 
-from workbench.core.blocks import PERCENT, Listing
+from workbench.core.blocks import PERCENT, Listing, Style
 from workbench.core.method import method
 from workbench.core.progress import report_progress
 from workbench.core.result import Result
@@ -47,12 +48,10 @@ def summary(table: Data) -> Result:
     )
     listings = []
     for name, title, kinds, describe in sections:
-        lines = [
-            {"column": c.name, "missing": c.missing.sum(), **describe(c)} for c in table.columns if c.kind in kinds
-        ]
-        if lines:
+        columns = [column for column in table.columns if column.kind in kinds]
+        if lines := [{"column": c.name, "missing": c.missing.sum(), **describe(c)} for c in columns]:
             figures = Table({key: [line[key] for line in lines] for key in lines[0]})
-            listings.append(Listing(name, title, figures, _HEADINGS, {"share": PERCENT}))
+            listings += _by_unit(Listing(name, title, figures, _HEADINGS, {"share": PERCENT}), columns)
     gaps = {column.name: int(column.missing.sum()) for column in table.columns}
     verdict = _("{rows} and {columns}, with no missing cell.")
     if any(gaps.values()):
@@ -62,6 +61,18 @@ def summary(table: Data) -> Result:
     unusable = [c.name for c in table.columns if c.kind == "number" and len(known_numbers(c)) < len(c) - gaps[c.name]]
     warning = _("The figures leave out infinite and huge values of {names}.").format(names=quoted(unusable))
     return Result(verdict, tuple(listings), (warning,) * bool(unusable), len(table))
+
+
+def _by_unit(whole: Listing, columns: list[Column]) -> list[Listing]:
+    """People get a listing for each unit, and programs the `whole` too."""
+    if not (units := np.array([column.unit for column in columns])).any():
+        return [whole]
+    parts = []
+    for at, (unit, column) in enumerate(dict(zip(units.tolist(), columns, strict=True)).items()):
+        title = _("Numbers in {unit}").format(unit=unit) if unit else whole.title
+        styles = dict.fromkeys(whole.table.names[2:], Style.of(column))
+        parts.append(Listing(f"numbers_{at + 1}", title, whole.table.take(units == unit), _HEADINGS, styles))
+    return [replace(whole, prominence="data"), *parts]
 
 
 def _numbers(column: Column) -> dict[str, object]:
