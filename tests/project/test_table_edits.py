@@ -211,3 +211,14 @@ def test_a_change_of_kind_shows_as_a_fault_and_values_can_be_kept(project):
 def test_totals_are_worked_out_again_in_a_table_that_was_cut(project):
     project.set_content("T", project["T"].content.take(slice(2)))
     assert cells(project, "Share") == [0.6, 0.4]
+
+
+def test_an_automatic_chart_keeps_its_subject_when_columns_move(project):
+    chart = project.analyse("scatter", "T")
+    before = project.run(chart.id).verdict
+    project.move_column("T", "Day", 0)
+    assert project[chart.id].settings["x"] is None
+    project.move_column("T", "Total", 0)
+    assert project.run(chart.id).verdict == before
+    project.undo()
+    assert project[chart.id].settings["x"] is None

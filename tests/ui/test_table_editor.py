@@ -235,3 +235,24 @@ def test_export_asks_which_rows_and_leaks_no_others(user, table, tmp_path):
     user.will_answer("All 4")
     user.control("E", shift=True)
     assert wb.read_table(tmp_path / "all.xlsx").records() == wb.Table(SHOPS).records()
+
+
+def test_a_number_typed_among_percentages_is_one_too(user):
+    project = wb.Document()
+    project.add("T", wb.Table({"Margin": [0.125, 0.07], "Sales": [1200.5, -15]}))
+    project.set_unit("T", "Margin", "%")
+    project.set_unit("T", "Sales", "$")
+    view = user.take(project)[0]
+    user.click_cell(view.grid, 0, 0)
+    user.type("15.5")
+    assert view.table["Margin"].cells() == [0.155, 0.07]
+    assert [view.cells.text(row, at) for at in (0, 1) for row in (0, 1)] == ["15.5%", "7.0%", "$1,200.50", "-$15.00"]
+
+
+def test_an_edit_in_the_window_reaches_the_settings_of_analyses(user):
+    project = wb.Document()
+    project.add("T", wb.Table({"First": [1.5, 2.5], "Second": [7.5, 3.5]}))
+    chart = project.analyse("histogram", "T")
+    project.show("T")
+    user.take(project)[0].columns.move(1, 0)
+    assert "“First”" in user.window.session.document.run(chart.id).verdict

@@ -19,8 +19,10 @@ from workbench.core.ordering import sort_order, with_order
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Kind, Role, Table
 from workbench.core.words import _, count_of, find_name
+from workbench.models.looks.subjects import SUBJECTS, subjects
 from workbench.models.registry import find_method
 from workbench.project.editor import Editor, checked_text
+from workbench.project.items import Item
 
 MOST_NEW_ROWS = 1_000_000
 Rows = Iterable[int] | np.ndarray
@@ -74,7 +76,11 @@ class TableEditor(Editor):
         old = self._own(table)
         columns = [other for other in old.columns if other is not old[column]]
         columns.insert(_place(to, len(columns)), old[column])
-        self._set_columns(table, _("move a column"), columns)
+        with self.as_one(_("move a column")):
+            self._set_columns(table, "", columns)
+            for item in self.project.items:
+                if item.source == self[table].id and item.method in SUBJECTS:
+                    self._keep_subjects(item, old, self._own(table))
 
     def rename_column(self, table: str, column: str, name: str) -> None:
         if (old := self._own(table)[column]).name != _name(name):
@@ -172,6 +178,16 @@ class TableEditor(Editor):
                     now = {name: (np.flatnonzero(np.isin(rows + 1, held[name])) + 1.0).tolist() for name in held}
                     if now != held:
                         self._put("", replace(item, settings=item.settings | now))
+
+    def _keep_subjects(self, chart: Item, old: Table, new: Table) -> None:
+        """Automatic means the first column that will do, so a chart names its columns if another has come first."""
+        held = {setting: chart.settings.get(setting) for setting in SUBJECTS[chart.method]}
+        names = {setting: old.by_id[id].name for setting, id in held.items() if id in old.by_id}
+        with suppress(Refusal):
+            before, after = ([column.id for column in subjects(one, chart.method, names)] for one in (old, new))
+            if before != after:
+                pinned = {setting: id or found for (setting, id), found in zip(held.items(), before, strict=True)}
+                self._put("", replace(chart, settings=chart.settings | pinned))
 
     def _set_column(self, table: str, label: str, column: Column) -> None:
         self._put_table(table, label, self._own(table).with_column(column))

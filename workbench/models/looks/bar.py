@@ -19,12 +19,12 @@ from workbench.models.looks.axes import (
     OTHERS,
     Data,
     axis_of,
-    chosen_or_first,
     few_categories,
     left_out,
     require_figures,
     written,
 )
+from workbench.models.looks.subjects import subjects
 from workbench.models.totals import STATISTICS, ByPeriod, Statistic, by_period, require_values, row_counts, summarised
 
 MOST_BARS = 30
@@ -50,7 +50,7 @@ def bar(
     Source: a standard chart.
     """
     require_values(values, statistic)
-    key = by_period(chosen_or_first(table, by, "by", "category", "text", "number", "date"), period)
+    key = by_period(subjects(table, "bar", {"by": by})[0], period)
     measured = replace(table[values], values=numbers_in(table[values])) if values else None
     warnings = left_out(~measured.missing, measured) if measured else ()
 

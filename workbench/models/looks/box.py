@@ -19,13 +19,13 @@ from workbench.models.looks.axes import (
     OTHERS,
     Data,
     axis_of,
-    chosen_or_first,
     few_categories,
     left_out,
     positions,
     quantiles,
     written,
 )
+from workbench.models.looks.subjects import subjects
 
 MOST_BOXES, MOST_OUTLIERS, WHISKER = 20, 2000, 1.5
 _HEADINGS = {"rows": _("Rows"), "low": _("Whisker"), "lower_quartile": "25%", "median": _("Median")}
@@ -49,7 +49,7 @@ def box(
 
     Source: Tukey, Exploratory Data Analysis (1977).
     """
-    shown = chosen_or_first(table, column, "column", "number")
+    (shown,) = subjects(table, "box", {"column": column})
     values = positions(shown)
     warnings, rows = left_out(is_drawn := ~np.isnan(values), shown), np.flatnonzero(is_drawn)
     groups = Column("", "category", np.zeros(len(rows), np.int32), (_("All rows"),))

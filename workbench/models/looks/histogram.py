@@ -14,17 +14,8 @@ from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.bins import equal_width_cuts
 from workbench.models.columns import SMALLEST_SPREAD
-from workbench.models.looks.axes import (
-    AUTOMATIC,
-    Data,
-    axis_of,
-    chosen_or_first,
-    dates_at,
-    few_categories,
-    left_out,
-    positions,
-    written,
-)
+from workbench.models.looks.axes import AUTOMATIC, Data, axis_of, dates_at, few_categories, left_out, positions, written
+from workbench.models.looks.subjects import subjects
 
 MOST_COLOURS = 8
 
@@ -47,7 +38,7 @@ def histogram(
 
     Source: a standard chart.
     """
-    shown = chosen_or_first(table, column, "column", "number", "date")
+    (shown,) = subjects(table, "histogram", {"column": column})
     values = positions(shown)
     warnings = left_out(is_drawn := ~np.isnan(values), shown)
     edges = bar_edges(known := values[is_drawn], bins)

@@ -17,13 +17,13 @@ from workbench.models.looks.axes import (
     AUTOMATIC,
     Data,
     axis_of,
-    chosen_or_first,
     few_categories,
     left_out,
     positions,
     require_figures,
     written,
 )
+from workbench.models.looks.subjects import subjects
 from workbench.models.showing import MOST_POINTS
 from workbench.models.totals import STATISTICS, ByPeriod, Statistic, by_period, grouped, summarised
 
@@ -54,8 +54,8 @@ def line(
 
     Source: a standard chart.
     """
-    across = by_period(chosen_or_first(table, x, "x", "date", "number", but=[table[y]] if y else []), period)
-    up = chosen_or_first(table, y, "y", "number", but=[table[across.name]])
+    across, up = subjects(table, "line", {"x": x, "y": y})
+    across = by_period(across, period)
     is_drawn = ~np.isnan(positions(across)) & ~np.isnan(positions(up))
     warnings, rows = left_out(is_drawn, across, up), np.flatnonzero(is_drawn)
     series = Column("", "category", np.zeros(len(rows), np.int32), ("",))

@@ -22,12 +22,12 @@ from workbench.models.looks.axes import (
     OTHERS,
     Data,
     axis_of,
-    chosen_or_first,
     few_categories,
     left_out,
     positions,
     written,
 )
+from workbench.models.looks.subjects import subjects
 from workbench.models.showing import sample_note, sample_rows
 
 MOST_DRAWN, MOST_COLOURS, MOST_SHAPES, MOST_ON_AXIS, SHADES = 10_000, 8, 6, 20, 5
@@ -56,8 +56,7 @@ def scatter(
 
     Source: a standard chart.
     """
-    across = chosen_or_first(table, x, "x", *INPUT_KINDS, but=[table[y]] if y else [])
-    up = chosen_or_first(table, y, "y", *INPUT_KINDS, but=[across])
+    across, up = subjects(table, "scatter", {"x": x, "y": y})
     random = np.random.default_rng(seed)
     (x_axis, xs), (y_axis, ys) = _placed(across, random), _placed(up, random)
     warnings = left_out(is_drawn := ~np.isnan(xs) & ~np.isnan(ys), across, up)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from workbench.core.errors import Refusal
 from workbench.core.words import _
 from workbench.project.document import Document
 from workbench.project.file import Snapshot
+from workbench.project.items import Project
 from workbench.ui.importing.importer import Importer
 from workbench.ui.popups import MenuEntry
 
@@ -44,14 +45,16 @@ class RowEdits:
         view, table = self._view, self._cells.table
         if table is not view.table:
             raise Refusal(_("The rows are still being arranged. Try again in a moment."))
-        copy = Document(Snapshot(view.session.document.project))
+        copy = Document(Snapshot(before := view.session.document.project))
 
         def work() -> tuple[Any, str]:
             return edit(copy), getattr(copy[self._id].content, "fingerprint", "")
 
         answer, _cached = view.session.background.finish(_("Changing the table"), work)
         with view.session.editing() as document:
-            document.apply(copy.history.undo_label, document.project.with_item(copy[self._id]))
+            # An edit can reach the settings of the table's analyses too.
+            changed = (item for item in copy.project.items if item is not before.get(item.id))
+            document.apply(copy.history.undo_label, reduce(Project.with_item, changed, document.project))
             if (order := self._cells.order) is not None and view.table is not table:
                 order = reorder(order) if reorder else np.r_[order, len(table) : len(view.table)]
                 self._follow(order)
