@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from workbench.models.discovery.vocabulary import ranked
 
 TEXTBOOK = [
     ["bread", "milk"],
@@ -215,3 +216,11 @@ def test_several_columns_name_a_basket():
     cells = {"store": ["N"] * 6 + ["S"] * 6, "receipt": [1, 1, 2, 2, 3, 3] * 2, "item": ["tea", "jam"] * 6}
     assert wb.associations(wb.Table(cells)).values["baskets"] == 6
     assert wb.associations(wb.Table(cells), basket=["store", "receipt"]).values["baskets"] == 6
+
+
+@pytest.mark.parametrize(
+    "cells", [[7, 3, 3, 9], [1.5, 0.5, 2.5], [0.1, 1, 1], [2, np.nan, 2], [np.inf] * 2, [1e300, 0], []]
+)
+def test_values_are_ranked_as_sorting_would(cells):
+    for own, expected in zip(ranked(np.array(cells)), np.unique(cells, return_inverse=True), strict=True):
+        np.testing.assert_array_equal(own, expected)

@@ -137,3 +137,11 @@ def test_an_accepted_row_is_followed_through_deleting_sorting_and_undoing():
     project.undo()
     project.delete_rows("Parts", [20])
     assert project["Odd"].settings["accept"] == []
+
+
+def test_each_of_many_customers_with_a_stray_region_is_found():
+    customers = np.repeat(np.arange(400), 30)
+    regions = np.where(np.arange(len(customers)) % 300 == 7, customers + 1, customers) % 20
+    table = wb.Table({"customer": [f"c{at}" for at in customers], "region": [f"r{at}" for at in regions]})
+    found = wb.exceptions(table).tables["exceptions"]
+    assert sorted(found["row"].cells()) == list(range(8, len(customers), 300))

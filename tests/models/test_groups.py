@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import workbench as wb
 from workbench.core.chart import Points, Rule
+from workbench.models.discovery.groups._kernels import ward_joins
 
 each_method = pytest.mark.parametrize(
     "method", [wb.kmeans, wb.kmedoids, wb.hierarchical, wb.density_peaks], ids=lambda method: method.id
@@ -102,6 +103,11 @@ def test_the_tree_is_cut_as_scipy_cuts_it(kind):
     dragged = wb.hierarchical(table, linkage=kind, groups=6, scale=False, **{rule.setting: rule.x * 0.6})
     assert adjusted_rand_score(groups_of(dragged), fcluster(tree, rule.x * 0.6, "distance")) == 1
     assert "The cut decides" in dragged.warnings[0]
+
+
+def test_wards_joins_are_scipys_even_with_copied_rows():
+    points = np.r_[NOISE[:200], NOISE[:30]]
+    np.testing.assert_allclose(np.sort(ward_joins(points.copy())[:, 2]), linkage(points, "ward")[:, 2], atol=1e-12)
 
 
 def test_cuts_at_either_end_and_a_measure_that_ward_cannot_use():

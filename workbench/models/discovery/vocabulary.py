@@ -23,13 +23,22 @@ class Vocabulary(NamedTuple):
     notes: list[str]
 
 
+def ranked(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The different values in order, and each one's place among them. Codes that lie close need no sorting."""
+    report_progress()
+    if len(values) and values.dtype.kind in "if" and (low := values.min()) > values.max() - 4 * len(values):
+        offsets = (values - low).astype(np.intp)
+        if (offsets + low == values).all():
+            is_used = np.bincount(offsets) > 0
+            return np.flatnonzero(is_used) + low, (np.cumsum(is_used) - 1).take(offsets)
+    return np.unique(values, return_inverse=True)
+
+
 def codes_and_labels(column: Column) -> tuple[np.ndarray, tuple[str, ...]]:
     """Any kind of column as codes and labels."""
     if column.has_labels:
         return column.values, column.labels
-    report_progress()
-    values, codes = np.unique(column.values, return_inverse=True)
-    report_progress()
+    values, codes = ranked(column.values)
     distinct = Column(column.name, column.kind, values)
     return relabelled(codes, [cell_text(distinct, at) for at in range(len(distinct))])
 
@@ -49,6 +58,7 @@ def vocabulary_of(columns: Sequence[Column]) -> Vocabulary:
 def joined_spellings(codes: np.ndarray, labels: Sequence[str]) -> Vocabulary:
     """Equal labels become one, and so do slips of case and spacing. Labels that nothing has are dropped."""
     codes, names = relabelled(codes, labels)
+    report_progress()
     counts = np.bincount(codes.ravel() + 1, minlength=len(names) + 1)[1:].tolist()
     meant, joined = [name if count else "" for name, count in zip(names, counts, strict=True)], []
     for usual, *others in lookalikes(names, counts) if len(names) <= _MOST_COMPARED else ():

@@ -28,7 +28,7 @@ def is_flag(column: Column) -> bool:
 def ticks(column: Column) -> np.ndarray:
     if column.kind == "number":
         return column.values > 0
-    return np.isin(column.values, [at for at, label in enumerate(column.labels) if label.strip().casefold() in _YES])
+    return np.take([*(label.strip().casefold() in _YES for label in column.labels), False], column.values)
 
 
 def as_items(columns: Sequence[Column], first: int = 0) -> tuple[list[np.ndarray], list[str]]:

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
-from workbench.models.discovery.vocabulary import named_like
+from workbench.models.discovery.vocabulary import named_like, ranked
 
 ORDERS = "order|basket|transaction|trans|txn|tid|invoice|receipt|ticket|bill|cart|purchase|session|visit"
 _QUANTITY = r"^(\w+ )?(quantity|qty|quantità|quantité|cantidad|menge|units|pieces|pcs)( sold| ordered| bought)?$"
@@ -17,17 +16,10 @@ _TILLS = "^(store|shop|branch|outlet|till|terminal|register)( ?(id|no|nr|number|
 
 def numbered(keys: Sequence[np.ndarray]) -> np.ndarray:
     """Rows that agree in every key get the same number, from 0 and without a break."""
-    numbers = _ranks(keys[0])
+    numbers = ranked(keys[0])[1]
     for key in keys[1:]:
-        numbers = _ranks(numbers * len(key) + _ranks(key))
+        numbers = ranked(numbers * len(key) + ranked(key)[1])[1]
     return numbers
-
-
-def _ranks(key: np.ndarray) -> np.ndarray:
-    report_progress()
-    if (key[1:] >= key[:-1]).all():
-        return np.cumsum(np.r_[False, key[1:] != key[:-1]])[: len(key)]
-    return np.unique(key, return_inverse=True)[1]
 
 
 def basket_keys(table: Table, orders: Column) -> list[Column]:

@@ -20,13 +20,13 @@ from workbench.core.words import _, listed, ngettext
 from workbench.models.columns import INPUT_KINDS, choose_inputs, lineage_of, quoted, require_rows
 from workbench.models.discovery.groups.plane import principal_components
 from workbench.models.discovery.groups.settings import Scale
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.discovery.projections.spots import ColourBy, coloured
 from workbench.models.encoding import Encoding
 from workbench.models.parts import training_rows
 from workbench.models.showing import MOST_BARS, MOST_POINTS, padded_limits, sample_note, sample_rows, strongest_note
 
 ENOUGH, MOST_ARROWS, MOST_NAMED, MOST_LISTED = 0.8, 8, 3, 20
+ROWS_AT_ONCE = 10_000
 
 
 class ComponentsModel(Model, Struct, frozen=True, tag="components"):
@@ -42,8 +42,11 @@ class ComponentsModel(Model, Struct, frozen=True, tag="components"):
 
     def scores(self, points: np.ndarray) -> np.ndarray:
         """Components × rows."""
-        scores, middle = np.empty((len(self.directions), len(points))), (self.directions @ self.centre)[:, None]
-        in_blocks(*points.shape, lambda at: np.subtract(self.directions @ points[at].T, middle, out=scores[:, at]))
+        scores = np.empty((len(self.directions), len(points)))
+        for start in range(0, len(points), ROWS_AT_ONCE):
+            report_progress()
+            some = np.matmul(self.directions, points[start:][:ROWS_AT_ONCE].T, out=scores[:, start:][:, :ROWS_AT_ONCE])
+            some -= (self.directions @ self.centre)[:, None]
         return scores
 
     def answer(self, table: Table) -> Table:
@@ -123,9 +126,8 @@ def _choose_columns(table: Table, chosen: Sequence[str] | None, label: str | Non
 
 
 def _meaning(direction: np.ndarray, terms: Sequence[str]) -> str:
-    strongest = [
-        at for at in np.argsort(-np.abs(direction), kind="stable") if abs(direction[at]) >= direction.max() / 2
-    ]
+    sizes = np.abs(direction)
+    strongest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= sizes.max() / 2)].tolist()
     # That “paid = yes” is high already says that “paid = no” is low.
     raised = {terms[at].partition(" = ")[0] for at in strongest if direction[at] > 0 and " = " in terms[at]}
     strongest = [at for at in strongest if direction[at] > 0 or terms[at].partition(" = ")[0] not in raised]

@@ -1,6 +1,7 @@
 """The outcome of a contest, in words and as a table."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from workbench.core.blocks import PERCENT, Listing, Style
 from workbench.core.numbers import format_number, format_percent
@@ -74,7 +75,7 @@ def _lead(contest: Contest) -> str:
 
 def standings(contest: Contest, event: int, unit: str) -> Listing:
     best, runs = contest.runs[0], [*contest.runs, None]
-    scores = [run.score if run else type(best.score)(best.score.actual, *[best.score.guessed] * 2) for run in runs]
+    scores = [run.score if run else replace(best.score, predicted=best.score.guessed) for run in runs]
     blind = _("No model") if contest.costs else _("Guessing")
     columns = {"model": (_("Model"), np.array([run.entrant.title if run else blind for run in runs]))}
     if contest.costs:
