@@ -112,7 +112,11 @@ def history_chart(history: tuple[float, ...], title: str, y: Axis, x: str = _("P
     steps, figures = np.arange(len(history), dtype=float), np.array(history, float)
     across = Axis(x, categories=tuple(map(str, range(len(history)))) if len(history) <= 10 else ())
     marks = (Line(steps, figures), Points(steps[-1:], figures[-1:], sizes=np.full(len(steps[-1:]), 0.2)))
-    return Chart("history", title, across, y, marks, beside=beside)
+    if y.percent:
+        # From zero, or the first passes would blow a small change up to the chart's whole height.
+        top = float(figures.max(initial=0)) or 1.0
+        y = replace(y, limits=(-0.1 * top, 1.1 * top))
+    return Chart("history", title, across, y, marks, beside=beside, short=not beside)
 
 
 def figure(value: float) -> str:
