@@ -72,15 +72,17 @@ def build():
         talk.scene(title, caption, f"logic-gates#{item}", steps=(0, last))
     talk.scene(
         "What one neuron cannot do",
-        "XOR is true when exactly one input is. Can any straight line part its corners? Press play.",
+        "XOR is true when exactly one input is. Can any straight line part its corners?",
         "logic-gates#Perceptron: XOR",
         steps=(0, 0),
+        play=True,
     )
     talk.scene(
         "Feed-forward networks",
-        "Signals run one way, through hidden layers, and many straight cuts add up to any border. Press play.",
+        "Signals run one way, through hidden layers, and many straight cuts add up to any border.",
         "spirals#Telling them apart",
         steps=(0, 0),
+        play=True,
     )
     talk.scene(
         "Recurrent networks",

@@ -20,11 +20,11 @@ class Lecture(wb.Document):
         example, _mark, name = reference.partition("#")
         return self.copy_from(_example(example), name).id
 
-    def scene(self, title, caption, *items, steps=None, hide=False):
+    def scene(self, title, caption, *items, steps=None, play=False, hide=False):
         """`items` are ids, or example#name. `steps` are the first and the last."""
         ids = [self.borrow(item) if "#" in item else item for item in items]
         first, last = steps or (None, None)
-        self.add_scene(title, caption, ids, step=first, last_step=last, hides_answer=hide)
+        self.add_scene(title, caption, ids, step=first, last_step=last, plays_on=play, hides_answer=hide)
         self.show(self.talk.id)
 
     def words(self, title, *paragraphs):

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QScrollArea, QToolButton, QWidget
 
 from workbench.core.errors import Refusal
 from workbench.core.progress import report_progress
@@ -20,15 +20,15 @@ from workbench.project.talks import Scene
 from workbench.ui.pictures import picture_bytes
 from workbench.ui.preferences import Preferences
 from workbench.ui.presenting.live import LiveScene
-from workbench.ui.reports.writing import WRITERS
+from workbench.ui.reports.writing import WRITERS, for_paper
 from workbench.ui.results.player import Player
 from workbench.ui.session import Session
-from workbench.ui.theme import apply_theme, colours, dress
+from workbench.ui.theme import dress
 from workbench.ui.widgets import column
 
 ENDINGS = (".pdf", ".docx", ".html")
 # Two scenes fill a page.
-DRAWN_WIDTH, DRAWN_HEIGHT = 920, 500
+DRAWN_WIDTH, DRAWN_HEIGHT = 920, 520
 
 
 def write_handout(project: Document, path: Path | str, title: str = "", answers: bool = True) -> Path:
@@ -38,15 +38,9 @@ def write_handout(project: Document, path: Path | str, title: str = "", answers:
         raise Refusal(_("The name of a handout must end in one of {endings}.").format(endings=listed(ENDINGS)))
     if not project.scenes:
         raise Refusal(_("The project has no scenes."))
-    if QApplication.instance() is None:
-        QApplication(["workbench", "-platform", "offscreen"])
-    was_dark = colours().dark
-    apply_theme("light")
-    try:
+    with for_paper():
         parts = [Paragraph(title.strip() or (project.path or path).stem, "title"), *_scenes(project, answers)]
         return write_file(path, partial(WRITERS[path.suffix.lower()], parts))
-    finally:
-        apply_theme("dark" if was_dark else "light")
 
 
 class _Sitting(Session):
@@ -85,11 +79,13 @@ def _finished(scene: Scene) -> Scene:
 
 
 def _drawn(live: LiveScene) -> Iterator[Part]:
-    """Paper has no use for a player's buttons, so only its caption follows the picture."""
+    """Paper has no use for buttons and scroll bars. Of a player, only the caption follows the picture."""
     _settle(live)
     players = [player for player in live.findChildren(Player) if player.isVisible()]
-    for player in players:
-        player.hide()
+    for control in (*players, *live.findChildren(QPushButton), *live.findChildren(QToolButton)):
+        control.hide()
+    for page in live.findChildren(QScrollArea):
+        page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     _settle(live)
     scale = PAGE_WIDTH / live.width()
     yield Picture(live.scene.title, picture_bytes(live, ".png", scale), PAGE_WIDTH, round(live.height() * scale))

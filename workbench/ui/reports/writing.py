@@ -1,6 +1,7 @@
 """Writes a report in any format. It needs no screen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -38,12 +39,19 @@ def write_report(project: Document, path: Path | str, items: Sequence[str] = (),
         chosen := [*named.values()] or [item for item in project.project.items if item.method or item.kind == "record"]
     ):
         raise Refusal(_("The project has no results to report yet."))
+    with for_paper():
+        parts = report_parts(project, chosen, title.strip() or (project.path or path).stem, partial(draw, project))
+        return write_file(path, partial(write, parts))
+
+
+@contextmanager
+def for_paper() -> Iterator[None]:
+    """Views can be drawn inside, with no screen and in the light theme."""
     if QApplication.instance() is None:
         QApplication(["workbench", "-platform", "offscreen"])
     was_dark = colours().dark
     apply_theme("light")
     try:
-        parts = report_parts(project, chosen, title.strip() or (project.path or path).stem, partial(draw, project))
-        return write_file(path, partial(write, parts))
+        yield
     finally:
         apply_theme("dark" if was_dark else "light")

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.core.blocks import Chart
 from workbench.core.chart import (
@@ -48,9 +48,12 @@ class ChartView(QWidget):
     opened = Signal(str, object)
     rows_picked = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, fills: bool = False) -> None:
+        """One that `fills` takes the height that it is given."""
         super().__init__()
-        self.plot, self.legend = Plot(), Legend()
+        self.plot, self.legend, self._fills = Plot(), Legend(), fills
+        if fills:
+            self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(column(self.legend, self.plot, spacing=2))
         self.plot.clicked.connect(self._pick)
         self.plot.boxed.connect(self._pick_box)
@@ -74,7 +77,8 @@ class ChartView(QWidget):
             self.plot.fill("rings", self._rings())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        if hasattr(self, "_chart"):
+            self._fit()
 
     def _fit(self) -> None:
         x, y, metrics = self._chart.x, self._chart.y, QFontMetrics(font(11))
@@ -88,7 +92,10 @@ class ChartView(QWidget):
         if self._chart.square:
             height = min(height + 70, self.width())
         self.plot.setMaximumWidth(height + (10 if x.hidden else 25) if self._chart.square else ANY_WIDTH)
-        self.plot.setFixedHeight(height // 2 if self._chart.short else height)
+        if self._fills:
+            height = self.height()
+        else:
+            self.plot.setFixedHeight(height // 2 if self._chart.short else height)
         width = self.width() - min(widest, LONGEST_CATEGORY_PIXELS) - 50
         if x.categories and x.categories == y.categories and width / len(x.categories) < min(widest, 70):
             # The names do not fit across, so numbers stand for them.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from workbench.core.blocks import Block, Chart, Listing
 from workbench.core.numbers import format_percent
@@ -18,17 +18,6 @@ from workbench.ui.widgets import column, label, panel, say, styled, tabbed
 
 SEGMENTS, NET, ERRORS = range(3)
 CURVES = ("quantization", "topographic")
-
-
-class FillingChart(ChartView):
-    """Takes the height that it is given."""
-
-    def _fit(self) -> None:
-        if hasattr(self, "_chart"):
-            super()._fit()
-        self.plot.setMinimumHeight(0)
-        self.plot.setMaximumHeight(2**16)
-        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
 
 class Side(QWidget):
@@ -45,7 +34,7 @@ class Side(QWidget):
         self.segments.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         for chosen in (self.segments.clicked, self.segments.activated):
             chosen.connect(lambda index: self.segment_opened.emit(index.row()))
-        self.net, self.curves = FillingChart(), {name: Pad() for name in CURVES}
+        self.net, self.curves = ChartView(fills=True), {name: Pad() for name in CURVES}
         self._note = label(role="small")
         net = column(self.net, self._note, spacing=2)
         net.setStretch(0, 1)
