@@ -123,3 +123,8 @@ def test_a_workbooks_formats_give_units(tmp_path, code, unit):
         sheet.write_column(1, 1, [0.25, 0.5], book.add_format({"num_format": code}))
     table = wb.read_table(tmp_path / "t.xlsx")
     assert (units(table), table["Dressed"].cells()) == (["", unit], [0.25, 0.5])
+
+
+@pytest.mark.parametrize("where", ["Sales > $100", "Margin > 8%", "Weight <= 3 kg and Sales >= $1200.00"])
+def test_a_condition_takes_amounts_as_the_grid_shows_them(project, where):
+    assert wb.select_rows(project["T"].content, where=where).table["Sales"].cells() == [1200]

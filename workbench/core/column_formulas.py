@@ -13,6 +13,8 @@ from workbench.core.errors import Refusal
 from workbench.core.formula import Formula, Link, Operand, Quoted, written_name
 from workbench.core.formula_limits import check_extent
 from workbench.core.labels import label_kind, tidy_label
+from workbench.core.numbers import marks
+from workbench.core.numerals import read_numeral
 from workbench.core.progress import report_progress
 from workbench.core.table import DATE_TYPE, Column, Table
 from workbench.core.words import _, listed
@@ -31,7 +33,10 @@ def parse_formula(table: Table, text: str) -> Formula:
 
 
 def with_quotes(table: Table, typed: str) -> str:
-    """A label or a date may be typed bare after its column's name, as in Region = north or Day > 2026-01-31."""
+    """A label or a date may be typed bare after its column's name, as in Region = north or Day > 2026-01-31.
+
+    So may an amount in the column's unit, as in Sales > $1,200.
+    """
     check_extent(typed)
     names = {written_name(column.name).casefold(): column for column in table.columns}
     either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
@@ -39,13 +44,16 @@ def with_quotes(table: Table, typed: str) -> str:
 
     def quoted(found: re.Match[str]) -> str:
         column = names.get((found[1] or "").casefold())
+        before = found[0][: found.start(2) - found.start()]
+        if column and column.unit and (amount := read_numeral(found[2], marks().decimal)):
+            return before + amount.plain if amount.unit == column.unit != "%" else found[0]
         if (
             column is None
             or column.kind == "number"
             or re.search(rf"(?<!\w)(?:{either})(?!\w)", found[2], re.IGNORECASE)
         ):
             return found[0]
-        return found[0][: found.start(2) - found.start()] + str(Quoted(found[2]))
+        return before + str(Quoted(found[2]))
 
     return re.sub(comparison, quoted, typed, flags=re.IGNORECASE)
 

@@ -67,6 +67,7 @@ def with_unit(digits: str, unit: str) -> str:
     if unit in ("", "%"):
         return _localised(digits) + unit
     sign, size = "-" * digits.startswith("-"), digits.removeprefix("-")
+    size += "0" * (is_written_first(unit) and len(size.partition(".")[2]) == 1)
     size = _localised(f"{Decimal(size):,}" if size.replace(".", "").isdigit() else size)
     return sign + (unit + size if is_written_first(unit) else f"{size} {unit}")
 
