@@ -30,10 +30,10 @@ def run_command(arguments: list[str]) -> int:
             return _present(arguments)
         result, options = _result(arguments)
     except Refusal as refusal:
-        from workbench.cli.terminal import printable
+        from workbench.cli.terminal import on_one_line
 
         flag = f" ({flag_of(refusal.setting)})" if refusal.setting else ""
-        print(printable(f"{refusal}{flag}"), file=sys.stderr)
+        print(on_one_line(f"{refusal}{flag}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
