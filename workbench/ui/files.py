@@ -8,7 +8,7 @@ from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
 from workbench.core.errors import Cancelled, Refusal
 from workbench.core.words import _
@@ -48,13 +48,6 @@ _CHOICES = {
 
 def filter_for(suffixes: Sequence[str]) -> str:
     return _("Suitable files ({patterns});;All files (*)").format(patterns=" ".join("*" + s for s in suffixes))
-
-
-def completed_path(parent: QWidget, chosen: str, suffixes: tuple[str, ...], ending: str) -> Path | None:
-    """With `ending`, if it has none of the `suffixes`. The file dialog asked only about the name as it was typed."""
-    path = Path(chosen if chosen.lower().endswith(suffixes) else chosen + ending)
-    question = _("“{name}” already exists.").format(name=path.name)
-    return None if path != Path(chosen) and path.exists() and ask(parent, question, _("Replace it")) is None else path
 
 
 class Files:

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from workbench.core.words import _
 from workbench.project.document import Document
 from workbench.project.file import Snapshot
 from workbench.ui.dialog import Dialog
-from workbench.ui.files import completed_path
+from workbench.ui.prompts import ask_where
 from workbench.ui.session import Session
 from workbench.ui.widgets import column, label, styled
 
@@ -30,11 +30,9 @@ class HandoutDialog(Dialog):
 
     def accept(self) -> None:
         title = self.title.text()
-        suggested = self.session.preferences.folder / title.replace("/", "-")
-        chosen, form = QFileDialog.getSaveFileName(self, _("Handout"), str(suggested), ";;".join(_FORMATS))
-        if chosen and (path := completed_path(self, chosen, (*_FORMATS.values(),), _FORMATS.get(form, ".pdf"))):
+        if target := ask_where(self, _("Handout"), self.session.preferences.folder, title, _FORMATS):
             # In the worker, which can draw in the light theme while the window carries on.
-            work = partial(_write, Snapshot(self.session.document.project), path, title, self.answers.isChecked())
+            work = partial(_write, Snapshot(self.session.document.project), target[0], title, self.answers.isChecked())
             self.work(_("Writing the handout"), partial(self.session.in_worker, work), self._finish)
 
     def _finish(self, path: Path) -> None:
