@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from workbench.core.model import Model
 from workbench.project import file
+from workbench.project.archive import checksum
 from workbench.project.examples import all_examples
 
 
@@ -26,14 +28,16 @@ def saved(linked, tmp_path):
     return linked
 
 
-def rewrite(path, change):
+def rewrite(path, change, is_as_saved=False):
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     index = json.loads(members["project.json"])
     change(index)
+    kept = members.pop("checksum")
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in (members | {"project.json": json.dumps(index)}).items():
             archive.writestr(name, content)
+        archive.writestr("checksum", checksum(archive) if is_as_saved else kept)
 
 
 def test_a_moved_file_reopens_as_it_was(saved, tmp_path):
@@ -93,6 +97,50 @@ def test_an_unsound_file_is_refused_by_cause(saved, change, words):
     rewrite(saved.path, change)
     with pytest.raises(wb.Refusal, match=words):
         wb.open_project(saved.path)
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        lambda index: index,
+        lambda index: index["items"][0],
+        lambda index: index["items"][0]["settings"],
+        lambda index: index["items"][0]["content"]["nodes"][1],
+        lambda index: index["items"][1]["content"]["cells"][0][0]["parts"][-1],
+        lambda index: index["items"][2]["content"]["columns"][0],
+    ],
+)
+def test_what_a_newer_version_added_is_refused_rather_than_lost_at_the_next_save(saved, place):
+    rewrite(saved.path, lambda index: place(index).update(novelty=1), is_as_saved=True)
+    with pytest.raises(wb.Refusal, match=r"newer version.*novelty"):
+        wb.open_project(saved.path)
+
+
+def test_a_result_that_holds_something_unknown_is_worked_out_again(saved):
+    rewrite(saved.path, lambda index: index["items"][1]["outcome"]["result"].update(novelty=1), is_as_saved=True)
+    assert wb.open_project(saved.path).outcome("Defence") is None
+
+
+def test_settings_that_are_newer_than_the_file_take_their_defaults(saved):
+    saved.clear_findings("Branch")
+    saved.analyse("joint", "Branch", "Joint")
+    saved.analyse("kmeans", "Data", "Groups")
+    verdict = saved.run("Joint").verdict
+    saved.save()
+    rewrite(saved.path, lambda index: [index["items"][at]["settings"].clear() for at in (0, 3, 4)], is_as_saved=True)
+    reopened = wb.open_project(saved.path)
+    assert all(reopened[name].settings == saved[name].settings for name in ("Branch", "Joint", "Groups"))
+    assert reopened.outcome("Joint").result.verdict == verdict
+
+
+def test_a_model_class_that_is_never_stored_costs_no_result(tmp_path):
+    class Passing(Model):
+        pass
+
+    project = wb.open_example("shops")
+    project.save(tmp_path / "p.dwb")
+    assert wb.open_project(project.path).snapshot().outcomes.keys() == project.snapshot().outcomes.keys() != set()
+    assert Passing in Model.__subclasses__()
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 """The zip around a project: reading it within bounds, and whether it is still as it was saved."""
 
+import hashlib
 import zipfile
 
-from workbench.core.identity import fingerprint
+import msgspec
 
 CHECKSUM = "checksum"
 
@@ -17,9 +18,11 @@ def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def checksum(archive: zipfile.ZipFile) -> bytes:
-    return fingerprint({each.filename: each.CRC for each in archive.infolist() if each.filename != CHECKSUM}).encode()
+    """Part of the format, unlike `fingerprint`: were it to change, every older file would lose its results."""
+    crcs = sorted((each.filename, each.CRC) for each in archive.infolist() if each.filename != CHECKSUM)
+    return hashlib.sha256(msgspec.msgpack.encode([dict(crcs)])).hexdigest()[:32].encode()
 
 
-def was_altered(archive: zipfile.ZipFile) -> bool:
-    """Whether another program has changed a member and packed it soundly again."""
-    return CHECKSUM in archive.namelist() and read_member(archive, CHECKSUM) != checksum(archive)
+def is_as_saved(archive: zipfile.ZipFile) -> bool | None:
+    """False if another program has changed a member and packed it soundly again, and None if there is no telling."""
+    return read_member(archive, CHECKSUM) == checksum(archive) if CHECKSUM in archive.namelist() else None

@@ -19,13 +19,13 @@ from workbench.core.settings import Parameter
 from workbench.core.words import _
 from workbench.formats.atomic import replacing
 from workbench.models.registry import find_method
-from workbench.project.archive import CHECKSUM, checksum, read_member, was_altered
+from workbench.project.archive import CHECKSUM, checksum, is_as_saved, read_member
 from workbench.project.codec import Decoder, Encoder
 from workbench.project.items import CONTENT_TYPES, OWN_METHODS, Item, ItemKind, Project
 from workbench.project.jobs import Job, Outcome, dependencies
 from workbench.project.naming import stored_type
 from workbench.project.origin import Origin
-from workbench.project.soundness import is_sound
+from workbench.project.soundness import UNSOUND, can_answer, is_sound
 
 FORMAT = "decision-workbench"
 VERSION = 1
@@ -34,7 +34,7 @@ MOST_BYTES = 16 * 2**30
 MOST_INDEX_BYTES = 2**30
 # Deflating long columns of numbers would make saving ten times slower.
 LARGEST_DEFLATED_ARRAY = 2**20
-_UNSOUND = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+_NULL = Raw(b"null")
 
 
 class Snapshot(Struct, frozen=True):
@@ -50,13 +50,13 @@ class _Header(Struct):
     version: int
 
 
-class _StoredStep(Struct):
+class _StoredStep(Struct, forbid_unknown_fields=True):
     id: str
     method: str
     settings: dict[str, Any]
 
 
-class _StoredItem(Struct):
+class _StoredItem(Struct, forbid_unknown_fields=True):
     id: str
     name: str
     kind: ItemKind
@@ -66,11 +66,11 @@ class _StoredItem(Struct):
     notes: str
     content: Raw
     outcome: Raw
-    origin: Origin | None = None
+    origin: Raw = _NULL
     steps: tuple[_StoredStep, ...] = ()
 
 
-class _Index(_Header):
+class Index(_Header, forbid_unknown_fields=True):
     shown: tuple[str, ...]
     items: list[_StoredItem]
 
@@ -78,7 +78,7 @@ class _Index(_Header):
 def write_project(path: Path, snapshot: Snapshot) -> None:
     encoder = Encoder()
     items = [_stored(item, snapshot, encoder) for item in snapshot.project.items]
-    index = encoder.encode(_Index(FORMAT, VERSION, snapshot.shown, items))
+    index = encoder.encode(Index(FORMAT, VERSION, snapshot.shown, items))
     _check_size({INDEX: len(index)} | {member: array.nbytes for member, array in encoder.arrays.items()}, path)
     try:
         with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -104,7 +104,7 @@ def read_project(path: Path) -> Snapshot:
                 return _read(zipfile.ZipFile(stream), path)
             except zipfile.BadZipFile as error:
                 raise _damaged(path, _("it was cut short or altered ({cause})").format(cause=error)) from error
-            except (zlib.error, EOFError, OSError, *_UNSOUND) as error:
+            except (zlib.error, EOFError, OSError, *UNSOUND) as error:
                 raise _damaged(path, error) from error
     except MemoryError as error:
         raise Refusal(_("“{name}” needs more memory than is free.").format(name=path.name)) from error
@@ -114,19 +114,19 @@ def read_project(path: Path) -> Snapshot:
 
 def _stored(item: Item, snapshot: Snapshot, encoder: Encoder) -> _StoredItem:
     """Read back at once, so that no file is ever replaced by one that would not open."""
-    decoder = Decoder(encoder.bytes_of)
+    decoder = Decoder(encoder.bytes_of, has_written=True)
     try:
         fields = item.id, item.name, item.kind, item.method, item.source, item.settings, item.notes
         steps = tuple(_StoredStep(step.id, step.method, step.settings) for step in item.steps or ())
-        content = Raw(encoder.encode(item.content))
-        written = encoder.encode(_StoredItem(*fields, content, Raw(b"null"), item.origin, steps))
-        stored = decoder.decode(written, _StoredItem)
+        content, origin = (Raw(encoder.encode(part)) for part in (item.content, item.origin))
+        written = encoder.encode(_StoredItem(*fields, content, _NULL, origin, steps))
+        stored = msgspec.json.decode(written, type=_StoredItem)
         _item(stored, decoder)
-    except _UNSOUND as error:
+    except UNSOUND as error:
         raise Refusal(_("“{name}” cannot be saved: {cause}.").format(name=item.name, cause=error)) from error
     if item.method and (outcome := snapshot.outcomes.get(Job.of(snapshot.project, item).key)):
         # A result that JSON cannot hold is worked out again after opening.
-        with suppress(Refusal, *_UNSOUND):
+        with suppress(Refusal, *UNSOUND):
             decoder.decode(written := encoder.encode(outcome.without_timeline()), Outcome)
             stored.outcome = Raw(written)
     return stored
@@ -135,11 +135,13 @@ def _stored(item: Item, snapshot: Snapshot, encoder: Encoder) -> _StoredItem:
 def _read(archive: zipfile.ZipFile, path: Path) -> Snapshot:
     # Columns and the charts of them share arrays.
     decoder = Decoder(cache(partial(read_member, archive)))
-    index = _index(archive, decoder, path)
+    text, as_saved = _index_text(archive, path), is_as_saved(archive)
     try:
+        index = msgspec.json.decode(text, type=Index)
         project = Project(tuple(_item(stored, decoder) for stored in index.items))
-    except Refusal as refusal:
-        raise _damaged(path, str(refusal).rstrip(".")) from refusal
+    except (Refusal, *UNSOUND) as error:
+        # No version writes a file that it cannot read back.
+        raise (_newer if as_saved else _damaged)(path, str(error).rstrip(".")) from error
     reads = {item.id: dependencies(item) for item in project.with_steps}
     if len(reads) < len(project.with_steps) or "" in reads:
         raise _damaged(path, _("an item has no id of its own"))
@@ -149,17 +151,20 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Snapshot:
         raise _damaged(path, _("an item is made from itself")) from error
     # A result that is unsound, or that may not follow from the inputs, is worked out again.
     outcomes = {}
-    for item, stored in zip(project.items, () if was_altered(archive) else index.items, strict=False):
+    for item, stored in zip(project.items, () if as_saved is False else index.items, strict=False):
         report_progress()
-        if bytes(stored.outcome) != b"null":
-            with suppress(Refusal, *_UNSOUND):
-                if is_sound(outcome := decoder.decode(stored.outcome, Outcome)):
+        if stored.outcome != _NULL:
+            with suppress(Refusal, *UNSOUND):
+                outcome = decoder.decode(stored.outcome, Outcome)
+                model = outcome.result and outcome.result.model
+                # Trying a model can load kernels, which would slow the opening of every sound file.
+                if is_sound(outcome) and (as_saved or not model or can_answer(model)):
                     outcomes[Job.of(project, item).key] = outcome
     ids = {item.id for item in project.items}
     return Snapshot(project, tuple(id for id in dict.fromkeys(index.shown) if id in ids), outcomes)
 
 
-def _index(archive: zipfile.ZipFile, decoder: Decoder, path: Path) -> _Index:
+def _index_text(archive: zipfile.ZipFile, path: Path) -> bytes:
     if INDEX not in archive.namelist():
         raise _foreign(path)
     _check_size({member.filename: member.file_size for member in archive.infolist()}, path)
@@ -168,11 +173,8 @@ def _index(archive: zipfile.ZipFile, decoder: Decoder, path: Path) -> _Index:
     if header.format != FORMAT:
         raise _foreign(path)
     if header.version > VERSION:
-        message = _(
-            "“{name}” was saved by a newer version (format {found}; this one reads {known}). Upgrade to open it."
-        )
-        raise Refusal(message.format(name=path.name, found=header.version, known=VERSION))
-    return decoder.decode(text, _Index)
+        raise _newer(path, _("format {found}; this one reads {known}").format(found=header.version, known=VERSION))
+    return text
 
 
 def _item(stored: _StoredItem, decoder: Decoder) -> Item:
@@ -181,7 +183,8 @@ def _item(stored: _StoredItem, decoder: Decoder) -> Item:
     if stored.kind != "analysis" and stored.method != OWN_METHODS.get(stored.kind, ""):
         raise ValueError(f"a {stored.kind} cannot have the method “{stored.method}”")
     if stored.kind in CONTENT_TYPES:
-        item = replace(item, content=decoder.decode(stored.content, CONTENT_TYPES[stored.kind]), origin=stored.origin)
+        origin = None if stored.origin == _NULL else decoder.decode(stored.origin, Origin)
+        item = replace(item, content=decoder.decode(stored.content, CONTENT_TYPES[stored.kind]), origin=origin)
     # This refuses a whole number that no job's key could hold. Tables and networks have none, and would take long.
     fingerprint(stored.settings, stored.steps, None if stored.kind in ("table", "network") else item.content)
     if stored.kind == "prepared":
@@ -191,7 +194,13 @@ def _item(stored: _StoredItem, decoder: Decoder) -> Item:
         if ((method := find_method(part.method)).purpose == "step") != (part is not item):
             raise ValueError(f"the method “{part.method}” is out of place")
         for name, value in part.settings.items():
+            if name not in method.parameters:
+                raise ValueError(f"“{part.method}” has no setting “{name}”")
             _check_setting(method.parameters[name], value)
+        # A setting that is newer than the file takes its default, which is saved with the rest from then on.
+        for new in (each for each in method.settings if each.name not in part.settings):
+            if not (new.setting.shared and stored.kind == "analysis"):
+                part.settings[new.name] = msgspec.json.decode(msgspec.json.encode(new.default, enc_hook=dict))
     return item
 
 
@@ -210,6 +219,11 @@ def _check_size(sizes: dict[str, int], path: Path) -> None:
 
 def _foreign(path: Path) -> Refusal:
     return Refusal(_("“{name}” is not a Decision Workbench project.").format(name=path.name))
+
+
+def _newer(path: Path, cause: object) -> Refusal:
+    message = _("“{name}” was saved by a newer version ({cause}). Upgrade to open it.")
+    return Refusal(message.format(name=path.name, cause=cause))
 
 
 def _damaged(path: Path, cause: object) -> Refusal:

@@ -6,12 +6,37 @@ import numpy as np
 
 from workbench.core import chart
 from workbench.core.blocks import Block, Chart, Hierarchy, Listing, RowSets
+from workbench.core.errors import Refusal
+from workbench.core.model import Input, Model
 from workbench.project.jobs import Outcome
+
+TRIAL_ROWS = 200
+UNSOUND = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 
 
 def is_sound(outcome: Outcome) -> bool:
     results = [result for result in (outcome.result, outcome.draft) if result]
     return bool(outcome.result or outcome.refusal) and all(_block(b) for result in results for b in result.blocks)
+
+
+def can_answer(model: Model) -> bool:
+    """Tries rows from all over the inputs' ranges. Unlike `Model.is_sound`, this may take a while and load kernels."""
+    random = np.random.default_rng(0)
+
+    def cells(each: Input) -> object:
+        if each.categories:
+            return random.choice(each.categories, TRIAL_ROWS)
+        if each.low is None or each.high is None:
+            return each.base
+        return each.low + (each.high - each.low) * random.random(TRIAL_ROWS)
+
+    try:
+        with np.errstate(all="ignore"):
+            model.answer(rows := model._table({each.name: cells(each) for each in model.inputs})).records()
+            model.reasons(rows)
+    except (Refusal, *UNSOUND):
+        return False
+    return True
 
 
 def _block(block: Block) -> bool:

@@ -132,4 +132,5 @@ def _profile(at: int, name: str, strategy: Strategy) -> Profile:
     totals = sum((payoff.over(nodes) for payoff in diagram.payoffs), np.zeros(sizes))[chances > 0]
     order = np.argsort(totals)
     starts = np.flatnonzero(np.r_[True, np.diff(totals[order]) > TIE * np.abs(totals).max()])
-    return Profile(at, name, totals[order][starts], np.add.reduceat(chances[chances > 0][order], starts))
+    shares = np.add.reduceat(chances[chances > 0][order], starts)
+    return Profile(at, name, totals[order][starts], shares / shares.sum())
