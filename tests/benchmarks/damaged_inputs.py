@@ -1,10 +1,13 @@
 """Feeds the readers, the typing of cells and the formulas with spoiled input. Each must answer or refuse.
 
-python tests/benchmarks/damaged_inputs.py [CASES [SEED]]
+python tests/benchmarks/damaged_inputs.py [CASES [SEED [TRIAL ...]]]
 """
 
+import io
+import multiprocessing
 import random
 import resource
+import signal
 import sys
 import tempfile
 import time
@@ -16,6 +19,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import sample_workbooks
 
 import workbench as wb
 from workbench.core.arithmetic import NUMBERS
@@ -24,7 +28,8 @@ from workbench.core.column_formulas import computed, parse_formula
 from workbench.core.column_functions import COLUMNS
 from workbench.core.table import KINDS
 
-MOST_BYTES = 4 * 2**30
+MOST_BYTES, MOST_SECONDS = 4 * 2**30, 20
+REFUSED = 3
 CELLS = [
     *("", " ", "0", "-1", "1,5", "1.234,5", "1e308", "-1e308", "1e999", "1e-999", "9" * 400, "5%", "150%", "€3", "(4)"),
     *("nan", "inf", "N/A", "#DIV/0!", "٣", "²", "½", "１２", "−2", "\0", "\u202e", "İ", "ß", '"', "a,b", "a\nb", "{0}"),
@@ -107,17 +112,41 @@ def packed_file(chance, folder):
         path.write_text("@relation r\n@attribute a numeric\n@attribute b {x,'y z'}\n@data\n1,x\n?,'y z'\n{0 2, 1 x}\n")
     else:
         wb.write_table(TABLE, path)
-    if path.suffix == ".xlsx" and chance.random() < 0.8:
-        with zipfile.ZipFile(path) as archive:
+    write_spoiled(path, path.read_bytes(), chance)
+    yield path.suffix
+    shown(wb.read_table(path))
+
+
+def write_spoiled(path, data, chance):
+    """Mostly it is a zip's member that is spoiled, since the zip's own checks would catch the rest."""
+    if data.startswith(b"PK") and chance.random() < 0.8:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = {name: archive.read(name) for name in archive.namelist()}
-        name = chance.choice([*members, *[name for name in members if "sheet" in name] * 5])
+        name = chance.choice([*members, *[name for name in members if "sheet" in name or "content" in name] * 5])
         with zipfile.ZipFile(path, "w") as archive:
             for each, content in members.items():
                 archive.writestr(each, spoiled_bytes(content, chance) if each == name else content)
     else:
-        path.write_bytes(spoiled_bytes(path.read_bytes(), chance))
+        path.write_bytes(spoiled_bytes(data, chance))
+
+
+def workbook(sample, chance, folder):
+    """Read in a process of its own, since the library behind these can end the process that it runs in."""
+    write_spoiled(path := folder / f"book.{sample.__name__}", sample(), chance)
     yield path.suffix
-    shown(wb.read_table(path))
+    (reader := multiprocessing.get_context("fork").Process(target=read_apart, args=(path,))).start()
+    reader.join()
+    if reader.exitcode == REFUSED:
+        raise wb.Refusal("")
+    assert not reader.exitcode, f"the reader ended with status {reader.exitcode}"
+
+
+def read_apart(path):
+    signal.alarm(MOST_SECONDS)
+    try:
+        shown(wb.read_table(path))
+    except wb.Refusal:
+        sys.exit(REFUSED)
 
 
 def shown(table):
@@ -158,6 +187,7 @@ def figure_formula(chance, _folder):
 
 
 TRIALS = {
+    **{name: partial(workbook, getattr(sample_workbooks, name)) for name in ("ods", "xls", "xlsb")},
     "table": partial(typed_file, RECORDS, wb.read_table, shown),
     "calculation": partial(typed_file, CALCULATION, wb.read_calculation, wb.calculate),
     "tree": partial(typed_file, TREE, wb.read_decision_tree, wb.decision_tree),
@@ -169,13 +199,16 @@ TRIALS = {
 }
 
 
-def main(cases=3000, seed=0):
+def main(cases=3000, seed=0, *names):
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     warnings.simplefilter("error", RuntimeWarning)
     faults = set()
     with tempfile.TemporaryDirectory() as folder:
-        for name, trial in TRIALS.items():
-            endings, slowest = Counter(), 0
+        for name in ("ods", "xls", "xlsb"):
+            Path(folder, f"sound.{name}").write_bytes(getattr(sample_workbooks, name)())
+            assert wb.read_table(Path(folder, f"sound.{name}"))["price"].cells()[:3] == [1.5, 3, 4.5]
+        for name in names or TRIALS:
+            trial, endings, slowest = TRIALS[name], Counter(), 0
             for each in range(seed, seed + cases):
                 case = next(steps := trial(random.Random(each), Path(folder)))
                 ending, start = "answered", time.perf_counter()
@@ -184,10 +217,8 @@ def main(cases=3000, seed=0):
                 except wb.Refusal:
                     ending = "refused"
                 except Exception as error:
-                    last = [frame for frame in traceback.extract_tb(error.__traceback__) if "workbench" in frame[0]][
-                        -1:
-                    ]
-                    ending, place = "raised", str(last)
+                    own = [frame for frame in traceback.extract_tb(error.__traceback__) if "workbench" in frame[0]]
+                    ending, place = "raised", str(own[-1:] or (name, error))
                     if place not in faults:
                         faults.add(place)
                         print(f"{name} {each}: {error!r:.150} in {place}\n    {case!r:.450}", flush=True)
@@ -198,4 +229,4 @@ def main(cases=3000, seed=0):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(*map(int, sys.argv[1:3]), *sys.argv[3:]))

@@ -1,5 +1,7 @@
 """Small runs of the fuzzers in tests/benchmarks/, and the faults that they found."""
 
+import importlib
+import io
 import json
 import os
 import subprocess
@@ -44,6 +46,16 @@ def test_a_few_random_cases_do_no_harm(script, cases):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
+def test_a_workbook_whose_sheet_is_cut_short_is_refused(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    sound = zipfile.ZipFile(io.BytesIO(importlib.import_module("sample_workbooks").xlsb()))
+    with zipfile.ZipFile(tmp_path / "short.xlsb", "w") as archive:
+        for name in sound.namelist():
+            archive.writestr(name, sound.read(name)[: 60 if "sheet1" in name else None])
+    with pytest.raises(wb.Refusal, match="cannot be read as a workbook"):
+        wb.read_table(tmp_path / "short.xlsb")
+
+
 def test_results_are_not_believed_once_another_program_has_changed_the_file(learned):
     assert wb.open_project(learned).outcome("Groups")
     repack(learned, lambda item: item["settings"].update(groups=3))
@@ -82,6 +94,27 @@ def test_an_unsound_item_is_refused(learned, change, words):
     repack(learned, change)
     with pytest.raises(wb.Refusal, match=words):
         wb.open_project(learned)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda model: model["encoding"]["codes"].pop(),
+        lambda model: model["encoding"]["codes"][1].update(name="x"),
+        lambda model: model["weights"].update(shape=[1, 1, -1]),
+    ],
+)
+def test_a_model_that_cannot_answer_is_learned_again(tmp_path, change):
+    project = wb.Document()
+    x, z = np.sin(np.arange(40)), np.arange(40) % 7
+    rows = project.add("Data", wb.Table({"x": x, "z": z, "y": 2 * x + z})).content
+    project.analyse("regression", "Data", "Line", target="y")
+    project.run("Line")
+    project.save(tmp_path / "p.dwb")
+    repack(project.path, lambda item: None, is_forged=True)
+    assert wb.open_project(project.path).outcome("Line")
+    repack(project.path, lambda item: change(item["outcome"]["result"]["model"]), is_forged=True)
+    assert wb.open_project(project.path).run("Line").model.predict(rows).columns[0].values == pytest.approx(2 * x + z)
 
 
 def test_a_project_too_large_to_open_is_never_written(learned, monkeypatch):
