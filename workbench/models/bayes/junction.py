@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -98,9 +98,9 @@ class JunctionTree:
         wider, count = copy.copy(self), math.prod(self.sizes[list(nodes)].tolist())
         _sizes, family_starts, _families, table_starts, _tables = self._net
         family = [*nodes, len(self.sizes)]
-        more = [1], [family_starts[-1] + len(family)], family, [table_starts[-1] + count], np.ones(count)
+        more: Any = [1], [family_starts[-1] + len(family)], family, [table_starts[-1] + count], np.ones(count)
         vars(wider).pop("_net_in_logs", None)
-        vars(wider)["_net"] = tuple(map(np.append, self._net, more))
+        vars(wider)["_net"] = tuple(np.append(part, more[at]) for at, part in enumerate(self._net))
         wider.sizes, wider.parents = wider._net[0], [*self.parents, nodes]
         wider._certain, wider._all = np.append(self._certain, 0), np.append(self._all, True)
         found = wider.families(seen, done, [len(self.sizes)])
