@@ -1,6 +1,6 @@
 """Grids: selection, the clipboard, and moving by keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -62,9 +62,9 @@ class Grid(QTableView):
             cells.redrawn.connect(header.viewport().update)
             header.setSelectionModel(QItemSelectionModel(cells, header))
 
-    def natural_width(self, column: int, most: int = 320, sample: Sequence[int] = ()) -> int:
-        sample = sample or range(0, self.cells.shape[0], max(1, self.cells.shape[0] // _ROWS_MEASURED))
-        texts = {*self.cells.heading(column).split("\n"), *(self.cells.text(row, column) for row in sample)}
+    def natural_width(self, column: int, most: int = 320) -> int:
+        sample = range(0, self.cells.shape[0], max(1, self.cells.shape[0] // _ROWS_MEASURED))
+        texts = [*self.cells.heading(column).split("\n"), *(self.cells.text(row, column) for row in sample)]
         advance = self.fontMetrics().horizontalAdvance
         return min(most, max(round(1.04 * advance(text[:200])) for text in texts) + 8 + PADDING)
 

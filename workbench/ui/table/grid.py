@@ -11,8 +11,6 @@ from workbench.ui.grid.view import Grid
 from workbench.ui.table.header import ColumnHeader
 from workbench.ui.table.model import TableModel
 
-_ROWS_SAMPLED = 500
-
 
 class TableGrid(Grid):
     """It keeps its place and its columns' widths as the table changes."""
@@ -74,19 +72,8 @@ class TableGrid(Grid):
         # Measured once for each look of a column, so that typing does not make it jump.
         look = (column.id, column.name, self.cells.caption(at), column.formula, column.unit)
         if look not in self._widths:
-            self._widths[look] = max(self._cells_width(at), self.header.sectionSizeFromContents(at).width())
+            self._widths[look] = max(self.natural_width(at), self.header.sectionSizeFromContents(at).width())
         return self._dragged_widths.get(column.id, self._widths[look])
-
-    def _cells_width(self, at: int) -> int:
-        """Digits are equally wide, so the smallest and the largest of some numbers or dates stand for all."""
-        column = self.cells.table.columns[at]
-        if column.has_labels or self.cells.count == 0:
-            return self.natural_width(at)
-        rows = np.arange(0, self.cells.count, self.cells.count // _ROWS_SAMPLED + 1)
-        values = column.values[rows if self.cells.order is None else self.cells.order[rows]]
-        known = np.flatnonzero(~np.isnan(values))
-        ends = known[np.argsort(values[known])[np.linspace(0, len(known) - 1, min(len(known), 6)).astype(int)]]
-        return self.natural_width(at, sample=rows[ends].tolist())
 
     def _note_width(self, at: int, _old: int, width: int) -> None:
         if not self._is_fitting and at < len(self.cells.table.columns):

@@ -4,17 +4,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QFont,
-    QFontMetrics,
-    QHelpEvent,
-    QMouseEvent,
-    QPainter,
-    QPixmap,
-    QPixmapCache,
-)
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QToolTip
 
 from workbench.core.column_formulas import formula_text
@@ -82,11 +72,11 @@ class ColumnHeader(QHeaderView):
         ink = theme.accent if column.role in ("target", "name") else theme.muted
         _write(painter, kind.adjusted(0, 0, 2 - GLYPH * self.has_menu, 0), self._cells.caption(at), ink, self._fonts[1])
         if self.has_menu:
-            _mark(painter, QPoint(kind.right() - GLYPH, kind.top() + 1), "menu-down", theme.muted)
+            icon("menu-down").paint(painter, QRect(kind.right() - GLYPH, kind.top() + 1, GLYPH, GLYPH))
         if self.sort and self.sort[0] == column.id:
-            _mark(painter, arrow.topLeft(), "arrow-down" if self.sort[1] else "arrow-up", theme.accent)
+            icon("arrow-down" if self.sort[1] else "arrow-up", theme.accent).paint(painter, arrow)
         elif self.sorts:
-            _mark(painter, arrow.topLeft(), "unfold-more-horizontal", blend(theme.line, theme.muted, 0.4).name())
+            icon("unfold-more-horizontal", blend(theme.line, theme.muted, 0.4).name()).paint(painter, arrow)
         if found := self._sketch(column):
             self._draw(painter, QRect(kind.left(), kind.bottom() + 4, rect.width() - 2 * MARGIN, 18), column, found)
 
@@ -150,14 +140,6 @@ class ColumnHeader(QHeaderView):
     def _keep(self, column: Column, found: Sketch) -> None:
         _sketches[column], self._is_sketching = found, False
         self.viewport().update()
-
-
-def _mark(painter: QPainter, corner: QPoint, name: str, ink: str) -> None:
-    """Drawing an icon from its font takes as long as the rest of a heading."""
-    scale = painter.device().devicePixelRatio()
-    if not QPixmapCache.find(key := f"heading {name} {ink} {scale}", glyph := QPixmap()):
-        QPixmapCache.insert(key, glyph := icon(name, ink).pixmap(QSize(GLYPH, GLYPH), scale))
-    painter.drawPixmap(QRect(corner, QSize(GLYPH, GLYPH)), glyph)
 
 
 def _write(painter: QPainter, room: QRect, text: str, ink: str, face: QFont, side: Qt.AlignmentFlag = LEFT) -> None:
