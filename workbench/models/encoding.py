@@ -10,7 +10,7 @@ from workbench.core.errors import Refusal
 from workbench.core.label_lookup import positions_among
 from workbench.core.labels import relabelled
 from workbench.core.making import Making
-from workbench.core.model import Input
+from workbench.core.model import Input, Model
 from workbench.core.numbers import format_number
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Kind, Table
@@ -202,6 +202,17 @@ class Encoding(Struct, frozen=True):
             *[too_many.format(names=listed(pooled), most=MOST_CATEGORIES)] * bool(pooled),
             *unseen,
         ]
+
+
+class EncodedModel(Model):
+    """A model whose inputs are those of its field `encoding`."""
+
+    __slots__ = ()
+    encoding: Encoding
+
+    @property
+    def inputs(self) -> tuple[Input, ...]:
+        return self.encoding.inputs
 
 
 def labelled(column: Column) -> Column:

@@ -1,23 +1,27 @@
 """What the results of learned models have in common: answers for new rows, and charts of many rows."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from workbench.core.blocks import EXACT, PERCENT, Listing, RowSets
+from workbench.core.blocks import EXACT, PERCENT, Listing, RowSets, Style
 from workbench.core.errors import Refusal
 from workbench.core.model import Model
 from workbench.core.numbers import format_number
 from workbench.core.settings import Setting
 from workbench.core.table import Column, Table
-from workbench.core.words import _
+from workbench.core.words import _, unique_names
 from workbench.models.columns import naming_column
 from workbench.models.matching import matched_inputs
 from workbench.models.reasons import reasons_for
 
 MOST_POINTS, MOST_BARS = 5000, 12
 PREDICTION = "prediction"
+TEST_STYLES = {"t": Style(digits=3), "z": Style(digits=3), "statistic": Style(digits=3), "p_value": Style(digits=2)}
+# Each column's heading and cells, by its name.
+Headed = Mapping[str, tuple[str, Any]]
 
 NewRows = Annotated[
     Table | None,
@@ -67,6 +71,18 @@ def answer_rows(model: Model, rows: Table, setting: str, name: str = PREDICTION,
     styles = {"row": EXACT, "probability": PERCENT}
     listing = Listing("predictions", _("The new rows"), Table(columns), headings, styles, note=note)
     return Answered(answers, listing, [within.format(message=note) for note in (*inputs.notes, *answers.notes)])
+
+
+def headed_listing(name: str, title: str, columns: Headed, styles: Mapping[str, Style] = {}, **more: Any) -> Listing:
+    table = Table({key: cells for key, (_heading, cells) in columns.items()})
+    headings = {key: heading for key, (heading, _cells) in columns.items()}
+    styles = {key: style for key, style in (TEST_STYLES | dict(styles)).items() if key in columns}
+    return Listing(name, title, table, headings, styles, **more)
+
+
+def side_by_side(columns: Sequence[Column]) -> Table:
+    names = unique_names(column.name for column in columns)
+    return Table(replace(column, name=name, id=name) for column, name in zip(columns, names, strict=True))
 
 
 def sample_rows(count: int, most: int, seed: int) -> np.ndarray:

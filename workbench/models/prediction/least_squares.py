@@ -6,10 +6,9 @@ from itertools import chain
 import numpy as np
 from msgspec import Struct
 
-from workbench.core.model import Input, Model
 from workbench.core.progress import report_progress
 from workbench.core.table import Table
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import EncodedModel, Encoding
 
 ROWS_A_BLOCK = 2048
 # The normal equations lose as many digits as the condition number of their matrix has.
@@ -18,16 +17,12 @@ WELL_CONDITIONED = 1e4
 REDUNDANT_BELOW = 1e-7
 
 
-class LinearModel(Model, Struct, frozen=True, tag="linear"):
+class LinearModel(EncodedModel, Struct, frozen=True, tag="linear"):
     """`weights` apply to the encoded terms, after the intercept."""
 
     target: str
     encoding: Encoding
     weights: np.ndarray
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     def answer(self, table: Table) -> Table:
         answers = np.full(len(table), self.weights[0])

@@ -14,6 +14,7 @@ from workbench.core.words import _, count_of, unique_names
 from workbench.models.columns import row_names
 from workbench.models.discovery.concepts.features import parts_of, split_list
 from workbench.models.discovery.concepts.growth import Concept, Grower, Growth, rows_below
+from workbench.models.showing import headed_listing
 
 # In a table no larger than FEW_ROWS, each row is a leaf of the tree.
 FEW_ROWS, MOST_MEMBERS, MOST_IN_TITLE = 60, 100, 3
@@ -103,15 +104,8 @@ class Outline:
         note = _("Own members are in none of the concepts within it.")
         if any(len(concept.rows) > MOST_MEMBERS for concept in concepts):
             note += " " + _("The first {count} are listed.").format(count=format_number(MOST_MEMBERS))
-        return Listing(
-            "concepts",
-            _("The concepts"),
-            Table({name: values for name, (_heading, values) in cells.items()}),
-            {name: heading for name, (heading, _values) in cells.items()},
-            note=note,
-            members=RowSets.of(found.below[1:]),
-            lists=("features", "members"),
-        )
+        members, lists = RowSets.of(found.below[1:]), ("features", "members")
+        return headed_listing("concepts", _("The concepts"), cells, note=note, members=members, lists=lists)
 
     def _placement(self, found: Found) -> Listing:
         own, tops = np.zeros(self._count, np.int32), [0]

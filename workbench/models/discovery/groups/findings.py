@@ -18,18 +18,11 @@ from workbench.models.columns import choose_inputs, naming_column, numbers_in, r
 from workbench.models.discovery.groups.charts import group_points, silhouette_chart
 from workbench.models.discovery.groups.placing import NearestRowModel, Placing
 from workbench.models.discovery.groups.plane import plane_for
-from workbench.models.discovery.groups.profiles import (
-    Profile,
-    group_column,
-    group_listings,
-    profile_of,
-    side_by_side,
-    traits_of,
-)
+from workbench.models.discovery.groups.profiles import Profile, group_column, group_listings, profile_of, traits_of
 from workbench.models.discovery.groups.separation import Separation, adjusted_rand_index, separation_of
 from workbench.models.discovery.groups.similarity import MEASURES, Measure, Space
 from workbench.models.encoding import Encoding
-from workbench.models.showing import sample_rows
+from workbench.models.showing import sample_rows, side_by_side
 
 SCORE = Style(digits=2)
 GROUPS_TRIED, MOST_GROUPS_TRIED, PROMISING = 10, 30, 0.5

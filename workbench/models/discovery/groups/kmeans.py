@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from workbench.core.blocks import Block, Value
 from workbench.core.errors import Refusal
 from workbench.core.method import method
-from workbench.core.model import Input, Model
 from workbench.core.numbers import format_number
 from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
@@ -23,23 +22,17 @@ from workbench.models.discovery.groups.kmeans_steps import ShownLloyd
 from workbench.models.discovery.groups.lloyd import Grouping, Lloyd, best_run
 from workbench.models.discovery.groups.plane import Plane, plane_for
 from workbench.models.discovery.groups.separation import SILHOUETTE_ROWS, judging_distances, silhouette
-from workbench.models.discovery.groups.settings import (
-    Compared,
-    Groups,
-    KnownKinds,
-    RowsToGroup,
-    Scale,
-)
+from workbench.models.discovery.groups.settings import Compared, Groups, KnownKinds, RowsToGroup, Scale
 from workbench.models.discovery.groups.similarity import Space
 from workbench.models.discovery.groups.symmetry import MIRROR_ROWS, symmetric_groups
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import EncodedModel, Encoding
 from workbench.models.showing import NewRows, answer_new_rows, sample_rows
 
 # A table of more than twice this many rows tries its restarts on a sample, and then runs once on all of them.
 RESTART_ROWS = 25_000
 
 
-class CentresModel(Model, Struct, frozen=True, tag="centres"):
+class CentresModel(EncodedModel, Struct, frozen=True, tag="centres"):
     """Places a row in the group of the nearest centre. Groups count from 1."""
 
     encoding: Encoding
@@ -53,10 +46,6 @@ class CentresModel(Model, Struct, frozen=True, tag="centres"):
     def is_sound(self) -> bool:
         is_filled = self.centres.size > 0 and bool(np.isfinite(self.centres).all())
         return is_filled and self.centres.shape[1:] == (len(self.encoding.terms),)
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     def answer(self, table: Table) -> Table:
         nearest = Lloyd(self.encoding.points(table), self.centres.copy()).nearest()

@@ -9,9 +9,9 @@ import numpy as np
 from workbench.core.blocks import EXACT, PERCENT, Listing
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
-from workbench.core.words import _, listed, unique_names
+from workbench.core.words import _, listed
 from workbench.models.columns import dates_of, lineage_of, numbers_in
-from workbench.models.showing import rows_by_group
+from workbench.models.showing import rows_by_group, side_by_side
 
 # A trait is worth naming when the group lies this many standard deviations from the whole table.
 NOTABLE_FROM = 0.4
@@ -55,11 +55,6 @@ def group_listings(profiles: Sequence[Profile], labels: np.ndarray, sizes: np.nd
         Listing("profile", _("A typical row of each group"), profile, {"group": _("Group")}, note=note, members=rows),
         Listing("members", _("Each row's group"), members, by_row, {"row": EXACT}, prominence="working"),
     )
-
-
-def side_by_side(columns: Sequence[Column]) -> Table:
-    names = unique_names(column.name for column in columns)
-    return Table(replace(column, name=name, id=name) for column, name in zip(columns, names, strict=True))
 
 
 def group_column(labels: np.ndarray, compared: Sequence[Column], heading: str) -> Column:

@@ -15,15 +15,9 @@ from workbench.core.table import Column, Table
 from workbench.core.words import _, find_name
 from workbench.models.columns import lineage_of
 from workbench.models.discovery.groups.findings import Study
-from workbench.models.discovery.groups.profiles import side_by_side
-from workbench.models.discovery.groups.settings import (
-    Compared,
-    Disagreement,
-    Distance,
-    Order,
-    Scale,
-)
+from workbench.models.discovery.groups.settings import Compared, Disagreement, Distance, Order, Scale
 from workbench.models.discovery.groups.threads import in_blocks
+from workbench.models.showing import side_by_side
 
 MOST_IN_MATRIX = 30
 

@@ -15,7 +15,7 @@ from workbench.models.columns import dates_of, lineage_of
 from workbench.models.discovery.projections.surface import ElasticModel, Recipe
 from workbench.models.encoding import MOST_CATEGORIES, CategoryCode, NumberCode
 from workbench.models.evaluation.trials import plan_trials
-from workbench.models.showing import sample_rows
+from workbench.models.showing import headed_listing, sample_rows
 
 MOST_TESTED, MOST_COLUMNS = 2000, 50
 
@@ -61,23 +61,15 @@ def try_filling(table: Table, is_test: np.ndarray | None, recipe: Recipe) -> Tri
 def trial_listing(trial: Trial, table: Table) -> Listing:
     gaps, errors = [np.flatnonzero(table[name].missing) for name in trial.errors], np.array([*trial.errors.values()]).T
     cells = {
-        "column": [*trial.errors],
-        "gaps": [*map(len, gaps)],
-        "error": errors[0],
-        "flat_error": errors[1],
-        "average_error": errors[2],
+        "column": (_("Column"), [*trial.errors]),
+        "gaps": (_("Gaps"), [*map(len, gaps)]),
+        "error": (_("This map misses by"), errors[0]),
+        "flat_error": (_("A flat map by"), errors[1]),
+        "average_error": (_("The average by"), errors[2]),
     }
-    headings = _("Column"), _("Gaps"), _("This map misses by"), _("A flat map by"), _("The average by")
     note = _("Each column in turn was hidden in {count} rows that the maps had not seen. Its rows are those with gaps.")
-    return Listing(
-        "filling",
-        _("How well gaps are filled"),
-        Table(cells),
-        dict(zip(cells, headings, strict=True)),
-        dict.fromkeys([*cells][2:], Style(digits=3)),
-        note=note.format(count=format_number(trial.rows)),
-        members=RowSets.of(gaps),
-    )
+    note, styles = note.format(count=format_number(trial.rows)), dict.fromkeys([*cells][2:], Style(digits=3))
+    return headed_listing("filling", _("How well gaps are filled"), cells, styles, note=note, members=RowSets.of(gaps))
 
 
 def filled_table(table: Table, model: ElasticModel, images: np.ndarray) -> tuple[Table, int]:

@@ -10,7 +10,6 @@ from workbench.core.blocks import PERCENT, Chart, Listing, RowSets, Style, Value
 from workbench.core.chart import Axis, Bars, Label, Line, Mark
 from workbench.core.errors import Refusal
 from workbench.core.method import method
-from workbench.core.model import Input, Model
 from workbench.core.numbers import format_percent
 from workbench.core.progress import report_progress
 from workbench.core.result import Result
@@ -21,24 +20,28 @@ from workbench.models.columns import INPUT_KINDS, choose_inputs, lineage_of, quo
 from workbench.models.discovery.groups.plane import principal_components
 from workbench.models.discovery.groups.settings import Scale
 from workbench.models.discovery.projections.spots import ColourBy, coloured
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import EncodedModel, Encoding
 from workbench.models.parts import training_rows
-from workbench.models.showing import MOST_BARS, MOST_POINTS, padded_limits, sample_note, sample_rows, strongest_note
+from workbench.models.showing import (
+    MOST_BARS,
+    MOST_POINTS,
+    headed_listing,
+    padded_limits,
+    sample_note,
+    sample_rows,
+    strongest_note,
+)
 
 ENOUGH, MOST_ARROWS, MOST_NAMED, MOST_LISTED = 0.8, 8, 3, 20
 ROWS_AT_ONCE = 10_000
 
 
-class ComponentsModel(Model, Struct, frozen=True, tag="components"):
+class ComponentsModel(EncodedModel, Struct, frozen=True, tag="components"):
     """Gives a row its score on each component."""
 
     encoding: Encoding
     centre: np.ndarray
     directions: np.ndarray
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     def scores(self, points: np.ndarray) -> np.ndarray:
         """Components × rows."""
@@ -203,24 +206,18 @@ def _scree(shares: np.ndarray, kept: int) -> Chart:
 def _components(variances: np.ndarray, shares: np.ndarray, meanings: list[str], scores: np.ndarray) -> Listing:
     count, tenth = len(meanings), max(scores.shape[1] // 10, 1)
     cells = {
-        "component": np.arange(count) + 1,
-        "variance_share": shares[:count],
-        "cumulative_share": shares.cumsum()[:count].clip(max=1),
+        "component": (_("Component"), np.arange(count) + 1),
+        "variance_share": (_("Share"), shares[:count]),
+        "cumulative_share": (_("Together"), shares.cumsum()[:count].clip(max=1)),
+        "variance": (_("Variance"), variances[:count]),
+        "meaning": (_("A high score means"), meanings),
     }
-    table = Table(cells | {"variance": variances[:count], "meaning": meanings})
-    headings = _("Component"), _("Share"), _("Together"), _("Variance"), _("A high score means")
     note = _("The rows of a component are the tenth that score highest.")
     if count < len(shares):
         note += " " + _("The first {shown} of {count} are listed.").format(shown=count, count=len(shares))
-    return Listing(
-        "components",
-        _("The components"),
-        table,
-        dict(zip(table.names, headings, strict=True)),
-        {"variance_share": PERCENT, "cumulative_share": PERCENT, "variance": Style(digits=3)},
-        note=note,
-        members=RowSets.of(_highest(own, tenth) for own in scores),
-    )
+    styles = {"variance_share": PERCENT, "cumulative_share": PERCENT, "variance": Style(digits=3)}
+    members = RowSets.of(_highest(own, tenth) for own in scores)
+    return headed_listing("components", _("The components"), cells, styles, note=note, members=members)
 
 
 def _highest(scores: np.ndarray, count: int) -> np.ndarray:

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from workbench.core.model import Input, Model
 from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.columns import quoted
 from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.discovery.projections.bending import STEPS, Bending, nearest_nodes
-from workbench.models.encoding import Encoding, NumberCode
+from workbench.models.encoding import EncodedModel, Encoding, NumberCode
 from workbench.models.showing import sample_rows
 
 MOST_LEARNED, ROWS_AT_ONCE = 20_000, 10_000
@@ -49,7 +48,7 @@ def with_gaps(encoding: Encoding, table: Table) -> np.ndarray:
     return points
 
 
-class ElasticModel(Model, Struct, frozen=True, tag="elastic"):
+class ElasticModel(EncodedModel, Struct, frozen=True, tag="elastic"):
     """With a `target`, the nodes have one more term than the `encoding`, and rows are placed without it.
 
     `counts` are the rows of each node, and `noise` their mean squared distance from it in one term.
@@ -65,10 +64,6 @@ class ElasticModel(Model, Struct, frozen=True, tag="elastic"):
     def is_sound(self) -> bool:
         terms = len(self.encoding.terms) + (self.target is not None)
         return self.nodes.shape[2:] == (terms,) and self.nodes.size > 0 and bool(np.isfinite(self.nodes).all())
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     def points(self, table: Table) -> np.ndarray:
         points = with_gaps(self.encoding, table)

@@ -11,7 +11,7 @@ from workbench.models.evaluation import ClassScore, Task
 from workbench.models.evaluation.curves import Ranking
 from workbench.models.prediction.comparing.contest import Contest
 from workbench.models.prediction.comparing.costs import Costs
-from workbench.models.prediction.statistics.coefficients import headed_listing
+from workbench.models.showing import headed_listing
 
 MOST_CURVES, MOST_SPOTS, MOST_OPTIONS = 5, 240, 3
 ENDS, SHARES = np.array([0.0, 1.0]), np.linspace(0.02, 1, 50)

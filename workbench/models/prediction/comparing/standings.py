@@ -10,7 +10,7 @@ from workbench.models.evaluation import ClassScore, NumberScore, Task
 from workbench.models.evaluation.curves import Ranking, odds_sentence
 from workbench.models.evaluation.scores import BRIEF
 from workbench.models.prediction.comparing.contest import Contest, Run
-from workbench.models.prediction.statistics.coefficients import headed_listing
+from workbench.models.showing import headed_listing
 
 
 def verdict(contest: Contest, task: Task, event: int, unit: str) -> str:

@@ -10,7 +10,7 @@ from workbench.core.chart import Axis, Line, Mark, Points, Rule
 from workbench.core.numbers import format_number
 from workbench.core.words import _
 from workbench.models.prediction.margins.tuning import Trained
-from workbench.models.prediction.statistics.coefficients import headed_listing
+from workbench.models.showing import headed_listing
 
 RISK = 0.05
 

@@ -7,10 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import Struct
 
-from workbench.core.model import Input, Model
 from workbench.core.progress import report_progress
 from workbench.core.table import Table
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import EncodedModel, Encoding
 from workbench.models.evaluation import class_answers
 from workbench.models.prediction.statistics.odds import log_shares
 
@@ -69,7 +68,7 @@ class Machine(Struct, frozen=True):
         return np.where(scores == np.inf, scores.min(axis=0) - 2, scores)[:-1]
 
 
-class MarginModel(Model, Struct, frozen=True, tag="margin"):
+class MarginModel(EncodedModel, Struct, frozen=True, tag="margin"):
     """A number is `centre` + `scale` × the machine's value. For classes, `scale` turns scores into log odds."""
 
     target: str
@@ -78,10 +77,6 @@ class MarginModel(Model, Struct, frozen=True, tag="margin"):
     machine: Machine
     scale: float
     centre: float = 0.0
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     def numbers(self, points: np.ndarray) -> np.ndarray:
         return np.asarray(self.centre + self.scale * self.machine.values(points))

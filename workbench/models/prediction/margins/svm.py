@@ -18,9 +18,8 @@ from workbench.models.prediction.margins.capacity import capacity_blocks
 from workbench.models.prediction.margins.machine import Kernel
 from workbench.models.prediction.margins.margin_chart import margin_chart
 from workbench.models.prediction.margins.tuning import MOST_WITH_KERNEL, Recipe, Trained
-from workbench.models.prediction.statistics.coefficients import headed_listing
 from workbench.models.prediction.statistics.settings import Inputs, Rows, Target
-from workbench.models.showing import NewRows, answer_new_rows
+from workbench.models.showing import NewRows, answer_new_rows, headed_listing
 
 USUAL, MOST_LISTED = Recipe(), 10_000
 _KERNEL = Setting(

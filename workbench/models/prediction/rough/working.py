@@ -11,6 +11,7 @@ from workbench.core.words import _, listed, unique_names
 from workbench.models.prediction.rough.decision_table import DecisionTable
 from workbench.models.prediction.rough.reducts import Reduct
 from workbench.models.prediction.rules.rule import conditions_words
+from workbench.models.showing import headed_listing
 
 MOST_CLASSES, MOST_IN_MATRIX, MOST_NAMES = 200, 20, 6
 
@@ -18,21 +19,13 @@ MOST_CLASSES, MOST_IN_MATRIX, MOST_NAMES = 200, 20, 6
 def significance_listing(table: DecisionTable, significance: np.ndarray, dependency: float) -> Listing:
     order = np.argsort(-significance, kind="stable")
     cells = {
-        "attribute": [table.names[at] for at in order],
-        "alone": [table.dependency([at]) for at in order],
-        "without": dependency - significance[order],
-        "significance": significance[order],
-    }
-    headings = {
-        "attribute": _("Column"),
-        "alone": _("Alone"),
-        "without": _("Without it"),
-        "significance": _("Significance"),
+        "attribute": (_("Column"), [table.names[at] for at in order]),
+        "alone": (_("Alone"), [table.dependency([at]) for at in order]),
+        "without": (_("Without it"), dependency - significance[order]),
+        "significance": (_("Significance"), significance[order]),
     }
     note = _("The share of rows that are settled. Significance is what is lost without a column; the core has some.")
-    return Listing(
-        "significance", _("What each column adds"), Table(cells), headings, dict.fromkeys(cells, PERCENT), note=note
-    )
+    return headed_listing("significance", _("What each column adds"), cells, dict.fromkeys(cells, PERCENT), note=note)
 
 
 def reducts_listing(table: DecisionTable, reducts: Sequence[Reduct], are_all: bool) -> Listing:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.blocks import PERCENT, PLAIN, Listing, RowSets, Style
-from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.columns import category_counts
 from workbench.models.evaluation import Task
 from workbench.models.prediction.rules.rule import Coverage, IfThen, conditions_words
+from workbench.models.showing import headed_listing
 
 # Past this many row numbers in all, further rules no longer open their rows.
 MOST_MEMBERS = 5_000_000
@@ -42,12 +42,5 @@ def rules_listing(rules: Sequence[IfThen], task: Task, note: str = "", extras: S
         Extra("confidence", _("Right"), np.divide(hits, np.maximum(sizes, 1)), PERCENT),
         *extras,
     )
-    return Listing(
-        "rules",
-        _("Rules"),
-        Table(Column.of(column.name, column.cells) for column in columns),
-        {column.name: column.heading for column in columns},
-        {column.name: column.style for column in columns},
-        note=note,
-        members=RowSets.of(members),
-    )
+    cells, styles = {c.name: (c.heading, c.cells) for c in columns}, {c.name: c.style for c in columns}
+    return headed_listing("rules", _("Rules"), cells, styles, note=note, members=RowSets.of(members))

@@ -1,6 +1,5 @@
 """Test my rule: whether a rule that the user types is complete, consistent and significant."""
 
-from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -13,10 +12,11 @@ from workbench.core.numbers import format_number, format_percent
 from workbench.core.result import Result
 from workbench.core.settings import Setting
 from workbench.core.table import Column, Table
-from workbench.core.words import _, count_of, listed, ngettext, unique_names
+from workbench.core.words import _, count_of, listed, ngettext
 from workbench.models.columns import holds_0_or_1, naming_column, row_names
 from workbench.models.parts import marked_as_test
 from workbench.models.prediction.rules.chance import SIGNIFICANT, chance_of
+from workbench.models.showing import side_by_side
 
 MOST_LISTED = 1000
 
@@ -196,8 +196,7 @@ def _rows(name: str, title: str, table: Table, rows: np.ndarray, used: list[str]
     naming = naming_column(table)
     names = dict.fromkeys([*([] if naming is None else [naming.name]), *used])
     columns = [Column.of("row", shown + 1), *(table[name].take(shown).pruned() for name in names)]
-    unique = unique_names(column.name for column in columns)
-    listed_rows = Table(replace(column, name=name) for column, name in zip(columns, unique, strict=True))
+    listed_rows = side_by_side(columns)
     note = _("The first {shown} of {count}.").format(shown=format_number(len(shown)), count=format_number(len(rows)))
     return [
         Listing(
@@ -205,7 +204,7 @@ def _rows(name: str, title: str, table: Table, rows: np.ndarray, used: list[str]
             title,
             listed_rows,
             {"row": _("Row")},
-            dict.fromkeys(unique, EXACT),
+            dict.fromkeys(listed_rows.names, EXACT),
             note=note if len(shown) < len(rows) else "",
             members=RowSets.of(shown[:, None]) if opens else None,
         )

@@ -10,9 +10,9 @@ from workbench.core.blocks import Block, Chart, Listing, Text, Value
 from workbench.core.chart import Axis, Line, Points
 from workbench.core.numbers import format_number
 from workbench.core.words import _
-from workbench.models.prediction.statistics.coefficients import COLLINEAR_ABOVE, headed_listing
+from workbench.models.prediction.statistics.coefficients import COLLINEAR_ABOVE
 from workbench.models.prediction.statistics.residuals import Errors, Residuals
-from workbench.models.showing import MOST_POINTS, padded_limits, sample_note, sample_rows
+from workbench.models.showing import MOST_POINTS, headed_listing, padded_limits, sample_note, sample_rows
 
 # Several tests run at once, so each is strict. In a large table a trifle is significant, so it must also have a size.
 DOUBTFUL_BELOW, LEAST_SHARE = 0.01, 0.01

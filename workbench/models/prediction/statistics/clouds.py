@@ -6,13 +6,12 @@ import numpy as np
 from msgspec import Struct
 
 from workbench.core.errors import Refusal
-from workbench.core.model import Input, Model
 from workbench.core.numbers import format_number
 from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.columns import category_counts
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import EncodedModel, Encoding
 from workbench.models.evaluation import class_answers
 from workbench.models.prediction.least_squares import independent_terms
 from workbench.models.prediction.statistics.odds import OddsModel, log_shares
@@ -22,7 +21,7 @@ MOST_TERMS = 1000
 FLAT_BELOW = 1e-10
 
 
-class CloudModel(Model, Struct, frozen=True, tag="clouds"):
+class CloudModel(EncodedModel, Struct, frozen=True, tag="clouds"):
     """Each class has a centre, a matrix in `whiteners` that makes its cloud round, and a peak of log density."""
 
     target: str
@@ -31,10 +30,6 @@ class CloudModel(Model, Struct, frozen=True, tag="clouds"):
     centres: np.ndarray
     whiteners: np.ndarray
     peaks: np.ndarray
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     def answer(self, table: Table) -> Table:
         terms, clouds = self.encoding.encode(table), zip(self.centres, self.whiteners, self.peaks, strict=True)

@@ -1,24 +1,21 @@
 """What a fit says about its terms: coefficients, their uncertainty, and which columns matter."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.core.blocks import Chart, Listing, Style
+from workbench.core.blocks import Chart
 from workbench.core.chart import Axis, Bars
-from workbench.core.table import Table
 from workbench.core.words import _, unique_names
 from workbench.models.columns import quoted
 from workbench.models.encoding import CategoryCode, Encoding, NumberCode
 from workbench.models.showing import MOST_BARS, strongest_note
+from workbench.models.showing import headed_listing as headed_listing
 
 SIGNIFICANT_BELOW = 0.05
 COLLINEAR_ABOVE = 10
-TEST_STYLES = {"t": Style(digits=3), "z": Style(digits=3), "statistic": Style(digits=3), "p_value": Style(digits=2)}
-# Each column's heading and cells, by its name.
-Headed = Mapping[str, tuple[str, Any]]
 
 
 class Estimates(NamedTuple):
@@ -59,13 +56,6 @@ class Driver(NamedTuple):
     effect: float
     is_category: bool
     is_clear: bool
-
-
-def headed_listing(name: str, title: str, columns: Headed, styles: Mapping[str, Style] = {}, **more: Any) -> Listing:
-    table = Table({key: cells for key, (_heading, cells) in columns.items()})
-    headings = {key: heading for key, (heading, _cells) in columns.items()}
-    styles = {key: style for key, style in (TEST_STYLES | dict(styles)).items() if key in columns}
-    return Listing(name, title, table, headings, styles, **more)
 
 
 def find_drivers(estimates: Estimates, scatter: np.ndarray, noise: float = 0.0) -> list[Driver]:

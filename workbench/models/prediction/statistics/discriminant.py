@@ -17,9 +17,17 @@ from workbench.models.columns import quoted
 from workbench.models.evaluation import Task, evaluate, learning_task
 from workbench.models.evaluation.task import require_classes
 from workbench.models.prediction.statistics.clouds import Clouds, is_flat
-from workbench.models.prediction.statistics.coefficients import TEST_STYLES, collinearity_warnings, headed_listing
+from workbench.models.prediction.statistics.coefficients import collinearity_warnings
 from workbench.models.prediction.statistics.settings import Classes, Inputs, Rows
-from workbench.models.showing import MOST_POINTS, NewRows, answer_new_rows, sample_note, sample_rows
+from workbench.models.showing import (
+    MOST_POINTS,
+    TEST_STYLES,
+    NewRows,
+    answer_new_rows,
+    headed_listing,
+    sample_note,
+    sample_rows,
+)
 
 Border = Literal["linear", "quadratic"]
 _BORDER = Setting(

@@ -15,18 +15,16 @@ from workbench.models.evaluation import ClassScore, Task, evaluate, learning_tas
 from workbench.models.evaluation.curves import Ranking, odds_sentence
 from workbench.models.evaluation.task import event_class, require_classes
 from workbench.models.prediction.statistics.coefficients import (
-    TEST_STYLES,
     Estimates,
     collinearity_warnings,
     drivers_chart,
     find_drivers,
-    headed_listing,
     reading_notes,
     tangled_columns,
 )
 from workbench.models.prediction.statistics.odds import OddsFit, fit_odds
 from workbench.models.prediction.statistics.settings import Classes, Event, Inputs, Rows
-from workbench.models.showing import NewRows, answer_new_rows
+from workbench.models.showing import TEST_STYLES, NewRows, answer_new_rows, headed_listing
 
 COSTLY_FROM_CELLS = 1_000_000
 LARGEST_LOG_ODDS = 700

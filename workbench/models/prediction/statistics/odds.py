@@ -6,13 +6,12 @@ import numpy as np
 from msgspec import Struct
 
 from workbench.core.errors import Refusal
-from workbench.core.model import Input, Model
 from workbench.core.numbers import format_number
 from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.columns import category_counts
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import EncodedModel, Encoding
 from workbench.models.evaluation import class_answers
 from workbench.models.prediction.least_squares import independent_terms
 
@@ -21,17 +20,13 @@ MOST_WEIGHTS, MOST_STEPS, CELLS_A_BLOCK = 2000, 60, 200_000
 PRIOR_SPREAD = 2.5
 
 
-class OddsModel(Model, Struct, frozen=True, tag="odds"):
+class OddsModel(EncodedModel, Struct, frozen=True, tag="odds"):
     """`weights` has a row for each class, which gives its log odds from the intercept and the encoded terms."""
 
     target: str
     classes: tuple[str, ...]
     encoding: Encoding
     weights: np.ndarray
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     def answer(self, table: Table) -> Table:
         scores = self.weights[:, :1] + self.weights[:, 1:] @ self.encoding.encode(table).T

@@ -20,19 +20,17 @@ from workbench.models.matching import matched_inputs
 from workbench.models.prediction.least_squares import LinearFit, fit_least_squares
 from workbench.models.prediction.statistics.checks import check_blocks, check_fit, check_warnings
 from workbench.models.prediction.statistics.coefficients import (
-    TEST_STYLES,
     Driver,
     Estimates,
     collinearity_warnings,
     drivers_chart,
     find_drivers,
-    headed_listing,
     reading_notes,
     tangled_columns,
 )
 from workbench.models.prediction.statistics.residuals import Errors, Residuals, prediction_margins
 from workbench.models.prediction.statistics.settings import Inputs, Rows
-from workbench.models.showing import NewRows, answer_new_rows
+from workbench.models.showing import TEST_STYLES, NewRows, answer_new_rows, headed_listing
 
 _ERRORS = Setting(
     _("Standard errors"),

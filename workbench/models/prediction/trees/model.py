@@ -6,11 +6,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.core.model import Input, Model
 from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.columns import gap_counts, tally_note
-from workbench.models.encoding import CategoryCode, Encoding, NumberCode
+from workbench.models.encoding import CategoryCode, EncodedModel, Encoding, NumberCode
 from workbench.models.evaluation import class_answers
 from workbench.models.prediction.rules.rule import amounts_in
 from workbench.models.prediction.trees.growing import Grown, Recipe, grow
@@ -19,7 +18,7 @@ from workbench.models.prediction.trees.pruning import pruned
 from workbench.models.prediction.trees.wording import Wording
 
 
-class TreeModel(Model, Struct, frozen=True, tag="tree"):
+class TreeModel(EncodedModel, Struct, frozen=True, tag="tree"):
     """A tree of numbers has no `classes`."""
 
     encoding: Encoding
@@ -31,10 +30,6 @@ class TreeModel(Model, Struct, frozen=True, tag="tree"):
     def is_sound(self) -> bool:
         is_wide_enough = self.nodes.answers.shape[1:] == (len(self.classes) or 1,)
         return is_wide_enough and self.nodes.is_tree and bool(self.nodes.asks.max() < len(self.encoding.codes))
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     @property
     def needs(self) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """A tree of questions that predicts a column: ID3, C4.5, or a tree of numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated
 
 from workbench.core.blocks import Block, Hierarchy, Style, Text, Value
@@ -10,10 +10,10 @@ from workbench.core.progress import part_of_progress, report_progress
 from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.stepping import Timeline
-from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.columns import INPUT_KINDS
 from workbench.models.evaluation import Task, evaluate, learning_task
+from workbench.models.prediction.rules.settings import Columns, Data, Target
 from workbench.models.prediction.trees import outlines
 from workbench.models.prediction.trees.growing import Recipe, Split
 from workbench.models.prediction.trees.model import TreeModel, gap_notes, learn_tree
@@ -30,15 +30,10 @@ SPLITS = {"gain-ratio": _("Gain ratio (C4.5)"), "gain": _("Information gain (ID3
 
 @method("tree", _("Tree of rules"), _("What drives this?"))
 def tree(
-    table: Annotated[Table, Setting(_("Data"), _("The rows to learn from."))],
+    table: Data,
     *,
-    target: Annotated[
-        str, Setting(_("Predict"), _("The column to explain."), columns=("category", "number"), role="target")
-    ],
-    columns: Annotated[
-        Sequence[str] | None,
-        Setting(_("Columns"), _("The columns to ask about."), unset=_("All that suit"), columns=INPUT_KINDS),
-    ] = None,
+    target: Target,
+    columns: Columns = None,
     split: Annotated[
         Split,
         Setting(_("Choose questions by"), _("For classes. A number is always split by its variance."), titles=SPLITS),

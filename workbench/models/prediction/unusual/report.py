@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from workbench.core.blocks import EXACT, Chart, Listing, RowSets, Style
 from workbench.core.chart import Axis, Colour, Points
@@ -13,7 +14,7 @@ from workbench.models.columns import naming_column, row_names
 from workbench.models.prediction.rules.rule import amounts_in
 from workbench.models.prediction.unusual.finding import KINDS, Finding, cell_words
 from workbench.models.prediction.unusual.survey import Survey
-from workbench.models.showing import MOST_BARS, MOST_POINTS, sample_note, sample_rows
+from workbench.models.showing import MOST_BARS, MOST_POINTS, headed_listing, sample_note, sample_rows
 
 MOST_LISTED = 100
 COLOURS: tuple[Colour, ...] = ("muted", 1, 0)
@@ -22,46 +23,29 @@ COLOURS: tuple[Colour, ...] = ("muted", 1, 0)
 def exception_listings(table: Table, findings: Sequence[Finding]) -> list[Listing]:
     """One to read, with the worst, and one with every detail of them all."""
     rows, naming = np.array([each.row for each in findings], int), naming_column(table)
-    named = {} if naming is None else {"name": row_names(naming, rows, "{number}")}
-    details = Table(
-        {
-            "rank": np.arange(len(rows)) + 1,
-            "row": rows + 1,
-            **named,
-            "kind": [KINDS[each.kind] for each in findings],
-            "column": [each.column for each in findings],
-            "value": [cell_words(table[each.column], each.row) for each in findings],
-            "expected": [each.expected for each in findings],
-            "surprise": [each.surprise for each in findings],
-            "reason": [each.reason for each in findings],
-        }
-    )
-    headings = {"rank": _("Rank"), "row": _("Row"), "name": "" if naming is None else naming.name, "kind": _("Kind")}
-    headings |= {"column": _("Column"), "value": _("Value"), "expected": _("Expected"), "surprise": _("Surprise")}
-    headings |= {"reason": _("Reason")}
+    named = {} if naming is None else {"name": (naming.name, row_names(naming, rows, "{number}"))}
+    cells = {
+        "rank": (_("Rank"), np.arange(len(rows)) + 1),
+        "row": (_("Row"), rows + 1),
+        **named,
+        "kind": (_("Kind"), [KINDS[each.kind] for each in findings]),
+        "column": (_("Column"), [each.column for each in findings]),
+        "value": (_("Value"), [cell_words(table[each.column], each.row) for each in findings]),
+        "expected": (_("Expected"), [each.expected for each in findings]),
+        "surprise": (_("Surprise"), [each.surprise for each in findings]),
+        "reason": (_("Reason"), [each.reason for each in findings]),
+    }
     styles, members = {"row": EXACT, "surprise": Style(digits=2)}, RowSets.of(rows[:, None])
     note = _("Surprise is 1 at the limit of what is ordinary.")
-    whole = Listing(
-        "exceptions",
-        _("Every exception"),
-        details,
-        headings,
-        styles,
-        note=note,
-        prominence="working" if findings else "data",
-        members=members,
-        offer="table" if findings else "",
-    )
+    whole = headed_listing("exceptions", _("Every exception"), cells, styles, note=note, members=members)
     if not findings:
-        return [whole]
+        return [replace(whole, prominence="data")]
     note = _("Correct or delete them in the table, or keep it without them under “Use the result”.")
     if len(rows) > MOST_LISTED:
         note += " " + _("All {count} are under “Show the working”.").format(count=format_number(len(rows)))
-    brief = Table(details[name].take(slice(MOST_LISTED)).pruned() for name in ("row", *named, "kind", "reason"))
-    return [
-        Listing("worst", _("Exceptions, the worst first"), brief, headings, styles, note=note, members=members),
-        whole,
-    ]
+    brief = Table(whole.table[name].take(slice(MOST_LISTED)).pruned() for name in ("row", *named, "kind", "reason"))
+    worst = replace(whole, name="worst", title=_("Exceptions, the worst first"), table=brief, note=note)
+    return [worst, replace(whole, prominence="working", offer="table")]
 
 
 def kept_listing(table: Table, findings: Sequence[Finding]) -> Listing:
