@@ -26,22 +26,29 @@ _errors, _refusals = [], []
 
 
 def warm(folder):
-    window = _window(folder)
-    settle(window, lambda: window.session.start("", int, int))
+    _clear(_window(folder))
 
 
-def measure(case, folder, scale):
+def measure(case, folder, scale, limit):
     """At the larger scale it asks again, and cancels a third of the way through the work."""
-    window = _window(folder)
-    watch, peak = _watched(window, case, folder, scale)
+    try:
+        return _measured(_window(folder), case, folder, scale, limit)
+    finally:
+        # A player, or an autosave, must not go on while another way is timed.
+        _clear(_window(folder))
+
+
+def _measured(window, case, folder, scale, limit):
+    watch, peak = _watched(window, case, folder, scale, limit)
+    figures = {"gap_seconds": watch.gap_seconds, "cancel_seconds": watch.cancel_seconds, "peak_mb": peak}
+    if watch.cancel_seconds is not None:
+        return figures | {"outcome": "timed out", "note": f"cancelled after {limit:g} s"}
     _require_result(window, case, folder)
-    figures = {"seconds": watch.seconds, "gap_seconds": watch.gap_seconds, "peak_mb": peak}
     if scale > 1 and watch.work_seconds > LEAST_TO_CANCEL_SECONDS:
+        _clear(window)
         figures["cancel_seconds"] = _watched(window, case, folder, scale, watch.work_seconds / 3)[0].cancel_seconds
-    # A player, or a pending autosave, must not go on while the next way is timed.
-    settle(window, partial(window.session.replace, None))
-    platform = QApplication.platformName()
-    return figures | {"note": "drawn off screen" if platform == "offscreen" else ""}
+    is_hidden = QApplication.platformName() == "offscreen"
+    return figures | {"seconds": watch.seconds, "note": "drawn off screen" if is_hidden else ""}
 
 
 @cache
@@ -56,11 +63,14 @@ def _window(folder):
     return window
 
 
-def _watched(window, case, folder, scale, cancel_after=None):
+def _clear(window):
+    """The window starts its worker before it is needed, and a cancel may have ended it."""
     session = window.session
     settle(window, partial(session.replace, None))
-    # The window starts its worker before it is needed, and the last case's cancel may have ended it.
     settle(window, partial(session.start, "", partial(session.in_worker, import_methods), id))
+
+
+def _watched(window, case, folder, scale, cancel_after):
     request = {"run": _running, "read": _reading, "write": _writing}[case.action](window, case, folder, scale)
     _errors.clear()
     _refusals.clear()

@@ -80,7 +80,9 @@ def _measured(case, options, runners, folder):
                 row |= {"outcome": "failed", "note": f"Its input could not be made. {type(error).__name__}: {error}"}
                 continue
             module, function = WAYS[way]
-            row |= runners[module].measure(function, case, scale, options.limit)
+            # The window cancels at the limit by itself, and is killed only if that fails.
+            limit, more = (2 * options.limit, [options.limit]) if way == "window" else (options.limit, [])
+            row |= runners[module].measure(function, limit, case, scale, *more)
             if "seconds" in row:
                 row |= _ratios(row, rows[way, SCALES[0]], rows.get(("peer", scale), {}))
     return list(rows.values())

@@ -17,12 +17,12 @@ class Runner:
     def __init__(self, module, folder):
         self._module, self._folder, self._executor = module, folder, None
 
-    def measure(self, function, case, scale, limit):
+    def measure(self, function, limit, case, *more):
         try:
             if self._executor is None:
                 self._executor = ProcessPoolExecutor(1)
                 self._executor.submit(_call, self._module, "warm", self._folder).result(WARM_WITHIN_SECONDS)
-            return self._executor.submit(_outcome, self._module, function, case, self._folder, scale).result(limit)
+            return self._executor.submit(_outcome, self._module, function, case, self._folder, *more).result(limit)
         except TimeoutError:
             self.close()
             return {"outcome": "timed out", "note": f"stopped after {limit:g} s"}
