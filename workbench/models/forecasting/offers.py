@@ -16,8 +16,8 @@ from workbench.core.words import _
 from workbench.models.calculation.figure import Figure, figure_names
 from workbench.models.calculation.sheet import Calculation
 from workbench.models.forecasting.bands import HIGH, LIKELY, LOW
-from workbench.models.prediction.statistics.coefficients import headed_listing
 from workbench.models.risk.distributions import write_distribution
+from workbench.models.showing import headed_listing
 
 OUTCOMES = {"low": (_("Low"), LOW), "value": (_("Likely"), LIKELY), "high": (_("High"), HIGH)}
 # Swanson's weights for the 10%, 50% and 90% points keep a distribution's mean and spread.

@@ -19,7 +19,7 @@ from workbench.models.forecasting.calendars import Calendar
 from workbench.models.forecasting.history import parts_of
 from workbench.models.forecasting.offers import OUTCOMES, Costs, inputs, linkable, plans, scenarios
 from workbench.models.forecasting.seasons import Spectrum
-from workbench.models.prediction.statistics.coefficients import headed_listing
+from workbench.models.showing import headed_listing
 
 LEAST_GAIN, MOST_OSCILLATIONS, MOST_INPUTS = 0.03, 5, 100
 _listing = partial(headed_listing, styles={"time": EXACT, "gain": PERCENT, "coverage": PERCENT})

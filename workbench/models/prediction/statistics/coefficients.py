@@ -12,7 +12,6 @@ from workbench.core.words import _, unique_names
 from workbench.models.columns import quoted
 from workbench.models.encoding import CategoryCode, Encoding, NumberCode
 from workbench.models.showing import MOST_BARS, strongest_note
-from workbench.models.showing import headed_listing as headed_listing
 
 SIGNIFICANT_BELOW = 0.05
 COLLINEAR_ABOVE = 10
