@@ -1,5 +1,6 @@
 """Keeps a process for one way of working, and replaces it when a case hangs or crashes."""
 
+import re
 from concurrent.futures import BrokenExecutor
 from importlib import import_module
 
@@ -28,7 +29,7 @@ class Runner:
             return {"outcome": "timed out", "note": f"stopped after {limit:g} s"}
         except BrokenExecutor as error:
             self.close()
-            return {"outcome": "crashed", "note": " ".join(str(error).split())[-200:]}
+            return {"outcome": "crashed", "note": " ".join(re.findall(r"SIG\w+\(-\d+\)|EXIT\(\d+\)", str(error)))}
 
     def close(self):
         executor, self._executor = self._executor, None
