@@ -197,7 +197,11 @@ class Files:
 def _read_project(path: Path) -> Document:
     from workbench.project.document import open_project
 
-    return open_project(path)
+    document = open_project(path)
+    # A job's key takes in every cell of its tables, which is too slow to do first on the window's thread.
+    for item in document.project.items:
+        document.job(item.id)
+    return document
 
 
 def _read_whole(path: Path, kind: str) -> Content:

@@ -88,8 +88,8 @@ def colours() -> Colours:
 
 
 def blend(start: str, end: str, share: float) -> QColor:
-    first, last = QColor(start), QColor(end)
-    ends = ((first.red(), last.red()), (first.green(), last.green()), (first.blue(), last.blue()))
+    """Between two colours written as #rrggbb."""
+    ends = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
     red, green, blue = (round(low + (high - low) * share) for low, high in ends)
     return QColor(red, green, blue)
 

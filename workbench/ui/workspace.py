@@ -77,8 +77,8 @@ class Pane(QFrame):
         self._notes.setText(self.view.item.notes)
         self._beside.setVisible(is_alone and len(self._session.document.project.items) > 1)
         self._close.setVisible(not is_alone)
-        self.decide.setVisible(self.view.item.advises)
-        self.decide.setEnabled(bool((outcome := self.view.outcome) and outcome.result))
+        self.decide.setVisible(advises := self.view.item.advises)
+        self.decide.setEnabled(advises and bool((outcome := self.view.outcome) and outcome.result))
         style = Qt.ToolButtonStyle
         self.decide.setToolButtonStyle(style.ToolButtonTextBesideIcon if is_alone else style.ToolButtonIconOnly)
         self.view.refresh()

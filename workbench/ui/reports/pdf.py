@@ -20,8 +20,10 @@ from PySide6.QtGui import (
 
 from workbench.core.report import PAGE_WIDTH, RIGHT_TO_LEFT, Cells, Paragraph, Part, Picture, on_paper, printable
 from workbench.core.words import _
+from workbench.ui.painting import write
 from workbench.ui.pictures import SCREEN_DOTS_AN_INCH
 from workbench.ui.theme import LIGHT, font
+from workbench.ui.widgets import LEFT, RIGHT
 
 # A table of this many is not split.
 FEW_ROWS = 8
@@ -197,8 +199,6 @@ def _widths(cells: Cells) -> list[float]:
 
 
 def _draw_foot(painter: QPainter, title: str, number: str) -> None:
-    painter.setFont(_face(10))
-    painter.setPen(QColor(LIGHT.muted))
     foot = QRectF(MARGIN, MARGIN + PAGE_HEIGHT + 16, PAGE_WIDTH, 16)
-    painter.drawText(foot, painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, PAGE_WIDTH - 120))
-    painter.drawText(foot, Qt.AlignmentFlag.AlignRight, number)
+    write(painter, foot.adjusted(0, 0, -120, 0), title, LIGHT.muted, _face(10), LEFT)
+    write(painter, foot, number, LIGHT.muted, align=RIGHT)

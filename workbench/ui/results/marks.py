@@ -35,6 +35,14 @@ def symbol_of(mark: Points | Line | Bars | Areas | Shape) -> tuple[str, str]:
 
 
 class Dots(pg.ScatterPlotItem):
+    def updateSpots(self, dataSet: Any = None) -> None:
+        """pyqtgraph looks up each point's picture in Python, although they mostly all have the same."""
+        if len(self.data) == 0 or np.ptp(self.data["size"]):
+            super().updateSpots(dataSet)
+        else:
+            super().updateSpots(self.data[:1])
+            self.data["sourceRect"] = self.data["sourceRect"][0]
+
     def mouseClickEvent(self, event: object) -> None:
         """pyqtgraph would make an object for every point, in a cycle through an array that is never collected."""
 
