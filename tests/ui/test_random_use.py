@@ -1,5 +1,6 @@
 """What random use of the window has found. Its driver depends on timing, so it is in tests/benchmarks/."""
 
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import delete
@@ -9,6 +10,8 @@ from workbench.project.items import OWN_METHODS
 from workbench.ui import questions
 from workbench.ui.decision.link_dialog import LinkDialog
 from workbench.ui.prompts import ask, ask_text
+from workbench.ui.results.blocks import BlocksView
+from workbench.ui.results.chart import ChartView
 from workbench.ui.tree.layout import Spot
 
 
@@ -64,3 +67,12 @@ def test_a_question_has_no_answer_once_the_view_that_asked_has_closed(user):
 def test_a_message_can_offer_nothing_but_cancel(user):
     asked = user.will_answer("Cancel")
     assert ask(user.window, "The disk is full.") is None and asked == ["The disk is full."]
+
+
+def test_a_chart_can_be_made_while_rows_are_chosen(qtbot):
+    qtbot.addWidget(view := BlocksView())
+    view.ring_rows(np.array([1]))
+    view.show_blocks(wb.scatter(wb.Table({"x": [1, 2, 3], "y": [4, 6, 5]}), x="x", y="y").blocks, ())
+    view.grab()
+    *_marks, rings = view.findChild(ChartView).plot.box.addedItems
+    assert [along.tolist() for along in rings.getData()] == [[2], [6]]

@@ -137,7 +137,8 @@ class ChartView(QWidget):
                 return handles.handle(mark, partial(self._later, self.dragged, mark.setting, mark.index))
 
     def _rings(self) -> Iterator[Any]:
-        return (drawn.rings(x, y) for x, y in picking.places_of(self._chart, self._ringed))
+        for x, y in picking.places_of(self._chart, self._ringed):
+            yield drawn.rings(x, y)
 
     def _pick_box(self, box: QRectF) -> None:
         if self._chart.places is not None:
