@@ -74,5 +74,5 @@ def test_a_chart_can_be_made_while_rows_are_chosen(qtbot):
     view.ring_rows(np.array([1]))
     view.show_blocks(wb.scatter(wb.Table({"x": [1, 2, 3], "y": [4, 6, 5]}), x="x", y="y").blocks, ())
     view.grab()
-    *_marks, rings = view.findChild(ChartView).plot.box.addedItems
+    rings = max(view.findChild(ChartView).plot.box.addedItems, key=lambda item: item.zValue())
     assert [along.tolist() for along in rings.getData()] == [[2], [6]]
