@@ -8,6 +8,7 @@ from workbench.core import chart
 from workbench.core.blocks import Block, Chart, Hierarchy, Listing, RowSets
 from workbench.core.errors import Refusal
 from workbench.core.model import Input, Model
+from workbench.models.calculation.sheet import Calculation
 from workbench.project.jobs import Outcome
 
 TRIAL_ROWS = 200
@@ -21,6 +22,8 @@ def is_sound(outcome: Outcome) -> bool:
 
 def can_answer(model: Model) -> bool:
     """Tries rows from all over the inputs' ranges. Unlike `Model.is_sound`, this may take a while and load kernels."""
+    if isinstance(model, Calculation):
+        return True  # It reports its own faults, and a forecast's has no output to try.
     random = np.random.default_rng(0)
 
     def cells(each: Input) -> object:
@@ -32,11 +35,11 @@ def can_answer(model: Model) -> bool:
 
     try:
         with np.errstate(all="ignore"):
-            model.answer(rows := model._table({each.name: cells(each) for each in model.inputs})).records()
+            rows = model._table({each.name: cells(each) for each in model.inputs})
             model.reasons(rows)
+            return bool(model.answer(rows).records()) and all(output.name for output in model.outputs)
     except (Refusal, *UNSOUND):
         return False
-    return True
 
 
 def _block(block: Block) -> bool:
