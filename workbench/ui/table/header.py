@@ -4,7 +4,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QToolTip
 
 from workbench.core.column_formulas import formula_text
@@ -14,6 +14,7 @@ from workbench.core.words import _
 from workbench.models.looks.sketch import Sketch, sketch
 from workbench.ui.background import Background
 from workbench.ui.icons import icon
+from workbench.ui.painting import write
 from workbench.ui.table.model import TableModel
 from workbench.ui.theme import blend, colours, font
 from workbench.ui.widgets import LEFT, RIGHT, tip
@@ -21,6 +22,7 @@ from workbench.ui.widgets import LEFT, RIGHT, tip
 HEIGHT, LINE, MARGIN, GLYPH = 64, 17, 7, 16
 NARROWEST, NARROWEST_TEXT, WIDEST_SKETCH = 96, 68, 110
 QUICK_ROWS = 30_000
+write_left = partial(write, align=LEFT)
 _sketches: WeakKeyDictionary[Column, Sketch] = WeakKeyDictionary()
 
 
@@ -68,9 +70,11 @@ class ColumnHeader(QHeaderView):
         painter.fillRect(rect.adjusted(0, 0, -1, -1), QColor(theme.accent_wash if at in self.marked else theme.window))
         name = QRect(kind.left(), 4, rect.width() - 2 * MARGIN - (GLYPH - 2) * self.sorts, LINE)
         ink = theme.error if column.fault else theme.muted if self._cells.is_set_aside(at) else theme.ink
-        _write(painter, name, self._name(at), ink, self._fonts[0])
+        write_left(painter, name, self._name(at), ink, self._fonts[0])
         ink = theme.accent if column.role in ("target", "name") else theme.muted
-        _write(painter, kind.adjusted(0, 0, 2 - GLYPH * self.has_menu, 0), self._cells.caption(at), ink, self._fonts[1])
+        write_left(
+            painter, kind.adjusted(0, 0, 2 - GLYPH * self.has_menu, 0), self._cells.caption(at), ink, self._fonts[1]
+        )
         if self.has_menu:
             icon("menu-down").paint(painter, QRect(kind.right() - GLYPH, kind.top() + 1, GLYPH, GLYPH))
         if self.sort and self.sort[0] == column.id:
@@ -118,10 +122,10 @@ class ColumnHeader(QHeaderView):
     def _draw(self, painter: QPainter, room: QRect, column: Column, found: Sketch) -> None:
         if found.missing:
             text = _("{count} missing").format(count=format_number(found.missing))
-            _write(painter, room, text, colours().warning, self._fonts[1], RIGHT)
+            write(painter, room, text, colours().warning, self._fonts[1], RIGHT)
             room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(text) - 5)
         if column.kind == "text" or room.width() < 2 * len(found.heights):
-            return _write(painter, room, "" if found.missing else found.extent, colours().muted, self._fonts[1])
+            return write_left(painter, room, "" if found.missing else found.extent, colours().muted, self._fonts[1])
         step = min(min(room.width(), WIDEST_SKETCH) / max(len(found.heights), 1), 16)
         fill = blend(colours().window, colours().series[2 if column.has_labels else 0], 0.65)
         for at, share in enumerate(found.heights):
@@ -140,9 +144,3 @@ class ColumnHeader(QHeaderView):
     def _keep(self, column: Column, found: Sketch) -> None:
         _sketches[column], self._is_sketching = found, False
         self.viewport().update()
-
-
-def _write(painter: QPainter, room: QRect, text: str, ink: str, face: QFont, side: Qt.AlignmentFlag = LEFT) -> None:
-    painter.setFont(face)
-    painter.setPen(QColor(ink))
-    painter.drawText(room, side, QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, room.width()))

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.blocks import Block, Value
 from workbench.core.errors import Refusal
 from workbench.core.method import method
+from workbench.core.parallel import in_blocks
 from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
 from workbench.core.words import _
@@ -26,7 +27,6 @@ from workbench.models.discovery.groups.settings import (
     Scale,
 )
 from workbench.models.discovery.groups.similarity import MEASURES, STRAIGHT, Space
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.showing import sample_rows
 
 MOST_ROWS = 5000

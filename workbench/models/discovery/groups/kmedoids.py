@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.core.blocks import EXACT, Block, Listing, RowSets, Value
 from workbench.core.method import method
+from workbench.core.parallel import in_blocks
 from workbench.core.result import Result
 from workbench.core.settings import Seed
 from workbench.core.words import _
@@ -22,7 +23,6 @@ from workbench.models.discovery.groups.settings import (
     Scale,
 )
 from workbench.models.discovery.groups.similarity import Space
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.showing import sample_rows
 
 MOST_ROWS, RESTARTS = 4000, 4

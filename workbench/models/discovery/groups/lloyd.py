@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from workbench.core.parallel import each_of
 from workbench.core.progress import report_progress
-from workbench.models.discovery.groups.threads import each_of
 
 MOST_STEPS = 601
 # A run has settled when no more than one row in this many changes group. On a smaller table, that means none.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.models.discovery.groups.threads import each_of
+from workbench.core.parallel import each_of
 
 THREADS_FROM_ROWS = 600
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.parallel import in_blocks
 from workbench.models.discovery.groups.similarity import Space
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.showing import sample_rows
 
 RADIUS_ROWS = 1000

@@ -8,6 +8,7 @@ from workbench.core.blocks import EXACT, Block, Listing, RowSets, Value
 from workbench.core.errors import Refusal
 from workbench.core.method import method
 from workbench.core.numbers import format_number
+from workbench.core.parallel import in_blocks
 from workbench.core.progress import report_progress
 from workbench.core.result import Result
 from workbench.core.settings import Setting
@@ -16,7 +17,6 @@ from workbench.core.words import _, find_name
 from workbench.models.columns import lineage_of
 from workbench.models.discovery.groups.findings import Study
 from workbench.models.discovery.groups.settings import Compared, Disagreement, Distance, Order, Scale
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.showing import side_by_side
 
 MOST_IN_MATRIX = 30

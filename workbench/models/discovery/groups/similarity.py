@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
+from workbench.core.parallel import in_blocks
 from workbench.core.table import Column, Table
 from workbench.core.words import _
 from workbench.models.columns import holds_0_or_1
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.encoding import Encoding
 
 Measure = Literal[

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.core.parallel import in_blocks
 from workbench.core.progress import report_progress
 from workbench.models.discovery.groups.plane import principal_components
-from workbench.models.discovery.groups.threads import in_blocks
 
 STAGES, STEPS_A_STAGE = 8, 5
 STEPS = STAGES * STEPS_A_STAGE

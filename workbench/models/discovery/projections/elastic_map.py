@@ -12,6 +12,7 @@ from workbench.core.errors import Refusal
 from workbench.core.method import method
 from workbench.core.model import Learner
 from workbench.core.numbers import format_number, format_percent
+from workbench.core.parallel import in_blocks
 from workbench.core.progress import part_of_progress
 from workbench.core.result import Result
 from workbench.core.settings import Seed, Setting
@@ -19,7 +20,6 @@ from workbench.core.stepping import Timeline
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of
 from workbench.models.columns import INPUT_KINDS, choose_inputs, lineage_of, require_rows
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.discovery.projections.bending_steps import ShownBending
 from workbench.models.discovery.projections.gaps import Trial, filled_table, trial_listing, try_filling
 from workbench.models.discovery.projections.spots import ColourBy

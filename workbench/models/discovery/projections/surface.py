@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from workbench.core.parallel import in_blocks
 from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.columns import quoted
-from workbench.models.discovery.groups.threads import in_blocks
 from workbench.models.discovery.projections.bending import STEPS, Bending, nearest_nodes
 from workbench.models.encoding import EncodedModel, Encoding, NumberCode
 from workbench.models.showing import sample_rows

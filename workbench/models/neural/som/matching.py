@@ -1,12 +1,10 @@
 """Finds the nearest cell of every row."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.progress import report_progress
+from workbench.core.parallel import CORES, in_parallel
 
 # Rows are cut into the same pieces on any computer, so that their sums do not depend on the number of cores.
 PRODUCTS_A_PIECE = 100_000_000
@@ -36,11 +34,6 @@ def match(points: np.ndarray, weights: np.ndarray) -> Match:
         match_rows(points[piece], weights, scorers, shrink, *(array[piece] for array in found), totals)
         return totals
 
-    totals, pool = np.zeros(scorers.shape), ThreadPoolExecutor(os.cpu_count())
-    try:
-        for piece_totals in (pool.map if len(points) > size else map)(match_piece, range(0, len(points), size)):
-            report_progress()
-            totals += piece_totals
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return Match(*found, totals)
+    starts = range(0, len(points), size)
+    pieces = in_parallel(match_piece, starts, len(starts), threads=CORES if len(starts) > 1 else 0)
+    return Match(*found, sum(pieces, np.zeros(scorers.shape)))

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import structs
 
+from workbench.core.parallel import each_of
 from workbench.core.progress import report_progress
 from workbench.core.table import Column, Kind
-from workbench.models.discovery.groups.threads import each_of
 from workbench.models.prediction.trees.nodes import GAP, OTHER, SHIFT, Nodes
 
 Split = Literal["gain-ratio", "gain"]
