@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 COLLECT_MILLISECONDS, IDLE_MILLISECONDS = 200, 5000
 # Collections of the middle generation, after which a full one no longer waits for a pause.
 OVERDUE = 200
+_M_ARENA_MAX = -8
 
 
 def tune_interpreter(owner: QObject) -> None:
@@ -30,13 +31,22 @@ def make_qt_classes() -> None:
             getattr(module, name)
 
 
+def share_one_heap() -> None:
+    """glibc would give each thread a heap of its own, whose end it never trims."""
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
 def free_memory() -> None:
+    gc.collect()
+    # glibc keeps what is freed in the middle of its heap, which after some hours is hundreds of megabytes.
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
     import ctypes
 
-    gc.collect()
-    # glibc keeps what is freed in the middle of its heaps, which after some hours is hundreds of megabytes.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
 
 
 def _collect(idle: QTimer) -> None:

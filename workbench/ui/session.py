@@ -17,7 +17,7 @@ from workbench.core.errors import Cancelled, Refusal
 from workbench.core.words import _
 from workbench.project.runner import Task
 from workbench.ui.background import Background
-from workbench.ui.interpreter import make_qt_classes
+from workbench.ui.interpreter import make_qt_classes, share_one_heap
 from workbench.ui.preferences import Preferences
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Session(QObject):
     def loading(self) -> Task[None]:
         """Imports the rest of the product. All other work waits for it, so no two threads import one library."""
         make_qt_classes()
+        share_one_heap()
         return self.background.start("", _import_the_rest, self._finish_loading)
 
     @property

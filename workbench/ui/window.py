@@ -196,6 +196,8 @@ class Window(QMainWindow):
             (method.question, method.title, partial(questions.pose, method, self.session, self.files))
             for method in asked
         )
+        # Built now, so that opening the first project has less to do.
+        QTimer.singleShot(0, self, lambda: self.workspace)
 
     def _reveal(self) -> None:
         if self.session.visible and self._is_at_start:
