@@ -28,7 +28,7 @@ def in_parallel(
 ) -> Iterator[Answer]:
     """`work` done on each of about `count` items, in order. Only a few are taken ahead, to keep memory down.
 
-    Progress runs between the two `shares`, if given, and cancel drops what is left. With no `threads`, the caller works.
+    Progress runs between the two `shares`, if given, and cancel drops the rest. With no `threads`, the caller works.
     """
     with closing(_on_threads(work, items, threads) if threads else (work(item) for item in items)) as answers:
         for done, answer in enumerate(answers, 1):
