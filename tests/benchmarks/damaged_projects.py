@@ -1,4 +1,4 @@
-"""Damages one value or array of an example at a time. The file must be refused, or open and be usable in the window.
+"""Damages one value or array of a project at a time. The file must be refused, or open and be usable in the window.
 
     python tests/benchmarks/damaged_projects.py [CASES [SEED]]
 
@@ -20,6 +20,7 @@ import zipfile
 from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -31,6 +32,7 @@ from workbench.project.archive import CHECKSUM
 from workbench.project.examples import all_examples
 from workbench.ui.window import Window
 
+EVERYTHING = Path(__file__).parents[1] / "project" / "formats" / "1.dwb"
 MOST_BYTES, MOST_SECONDS, SECONDS_A_RUN = 6 * 2**30, 60, 3
 ODD = {int: [-1, 0, 1, -7, 99, 10**9, 10**30], float: [0.0, -1.0, 1e308, -1e308, 1e-320], str: ["", "x", "{9}", "=("]}
 
@@ -51,14 +53,14 @@ def places(value, path=(), kind=""):
             yield from places(inner, (*path, at), kind)
     elif isinstance(value, dict) and not is_array(value):
         for key, inner in value.items():
-            owner = value["method"] if key == "settings" else value.get("type", kind.rpartition(".")[2])
+            owner = value.get("method") if key == "settings" else value.get("type", kind.rpartition(".")[2])
             yield from places(inner, (*path, key), f"{'outcome:' * ('outcome' in path)}{owner}.{key}")
 
 
 def all_places():
     """By kind. Keys that only one example has are users' names, unless they belong to a method or a tagged type."""
     found = defaultdict(list)
-    for example in all_examples():
+    for example in [*all_examples(), SimpleNamespace(id="everything", path=EVERYTHING)]:
         for kind, path in places(json.loads(members_of(example.path)["project.json"])):
             is_named = any(key in path[:-1] for key in ("headings", "styles", "titles", "positions", "findings"))
             if len(path) > 2:
