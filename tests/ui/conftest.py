@@ -35,6 +35,9 @@ class User:
         for _turn in range(3):
             self.qtbot.wait(2)
         self.qtbot.waitUntil(lambda: not self.window.session.background.activities, timeout=120_000)
+        # What the last task added is laid out in the turns that follow.
+        for _turn in range(2):
+            self.qtbot.wait(1)
         # With no window manager, nothing else gives the focus back after a dialog.
         if not (top := QApplication.activeModalWidget() or self.window).isActiveWindow() and top.isVisible():
             top.activateWindow()
