@@ -47,6 +47,7 @@ def __getattr__(name: str) -> Any:
         from workbench.models.registry import method_in
 
         if found := method_in(name):
+            globals()[name] = found
             return found
     raise AttributeError(f"module 'workbench' has no attribute {name!r}")
 

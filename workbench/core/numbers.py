@@ -77,4 +77,5 @@ def is_written_first(unit: str) -> bool:
 
 
 def _localised(text: str) -> str:
-    return text.translate({ord("."): _marks.decimal, ord(","): _marks.thousands})
+    whole, point, rest = text.partition(".")
+    return whole.replace(",", _marks.thousands) + (point and _marks.decimal) + rest

@@ -218,9 +218,9 @@ def _briefly(tree: JunctionTree, states: States) -> str:
 
 
 def _largest_move(tree: JunctionTree, known: list[int], probabilities: np.ndarray, prior: np.ndarray) -> str:
-    moves = np.abs(probabilities - prior)
+    moves, starts = abs(probabilities - prior), tree.starts
     for node in known:
-        moves[tree.starts[node] : tree.starts[node + 1]] = 0
+        moves[starts[node] : starts[node + 1]] = 0.0
     largest = float(moves[moves.argmax()])
     if largest < NO_CHANGE:
         return _("No other probability changes.")

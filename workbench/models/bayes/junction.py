@@ -123,8 +123,10 @@ class JunctionTree:
     def _given(self, seen: States, done: States) -> tuple[np.ndarray, np.ndarray]:
         """Each node's state or −1, and whether its table takes part."""
         fixed, used = self._certain.copy(), self._all.copy()
-        for node, state in {**seen, **done}.items():
-            fixed[node], used[node] = state, node not in done
+        for node, state in seen.items():
+            fixed[node] = state
+        for node, state in done.items():
+            fixed[node], used[node] = state, False
         return fixed, used
 
     def _run_for(self, seen: States, done: States, wanted: Iterable[int]) -> _Run:
