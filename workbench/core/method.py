@@ -18,7 +18,8 @@ P = ParamSpec("P")
 # A question is on the start page, an analysis in the menus by its family, and a lesson among the methods for teaching.
 # A look shows the data as it is, and a step of preparation makes another table.
 Purpose = Literal["question", "analysis", "lesson", "look", "step"]
-Fit = Literal["predictor", "groups", "nothing"]
+# Figures, such as a forecast's, make a calculation that links can read.
+Fit = Literal["predictor", "groups", "figures", "nothing"]
 # The families whose methods recommend a choice, rather than describe data.
 DECIDING = ("decision", "calculation", "risk", "exploring")
 # Paragraphs of a method's docstring that begin with these words and a colon are its help.

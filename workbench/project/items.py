@@ -90,6 +90,13 @@ class Item(Struct, frozen=True):
             return self.kind == "network" or find_method(self.method).learns
         return isinstance(self.content, content_type) or (content_type is Table and self.steps is not None)
 
+    @property
+    def has_figures(self) -> bool:
+        """Whether a link such as Plan!Profit can read it. A network is asked with P(…) instead."""
+        if self.kind == "analysis" and find_method(self.method).fits == "figures":
+            return True
+        return self.kind != "network" and (self.gives(Table) or self.gives(Model))
+
     def suits(self, method: Method[Any]) -> bool:
         """Whether the method can work on this item."""
         if method.subject.type is Model and self.method and find_method(self.method).fits == "groups":
