@@ -11,7 +11,7 @@ from workbench.core.errors import Cancelled, Refusal
 from workbench.project.runner import Task
 
 T = TypeVar("T")
-POLL_MILLISECONDS = 8
+POLL_MILLISECONDS = 4
 
 
 @dataclass(eq=False)
@@ -60,10 +60,13 @@ class Background(QObject):
         return task.result()
 
     def poll(self) -> None:
-        while ended := next((activity for activity in self.activities if activity.task.wait()), None):
-            self.activities.remove(ended)
-            if isValid(ended.owner):
-                self._deliver(ended)
+        """What ends meanwhile waits for the next poll, so that a chain of short tasks cannot hold the window still."""
+        for ended in [activity for activity in self.activities if activity.task.wait()]:
+            # Handing one over can poll again.
+            if ended in self.activities:
+                self.activities.remove(ended)
+                if isValid(ended.owner):
+                    self._deliver(ended)
         if not self.activities:
             self._timer.stop()
         self.polled.emit()

@@ -7,8 +7,8 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer
 
 COLLECT_MILLISECONDS, IDLE_MILLISECONDS = 200, 5000
-# Collections of the middle generation, after which a full one no longer waits for a pause.
-OVERDUE = 200
+# Partial collections, after which a full one no longer waits for a pause.
+OVERDUE = 2000
 _M_ARENA_MAX = -8
 
 
@@ -50,8 +50,8 @@ def _call_glibc(name: str, *arguments: int) -> None:
 
 
 def _collect(idle: QTimer) -> None:
-    """A full collection would be felt, so it waits until the user pauses."""
-    (young, middle, old), (most_young, most_middle, _most_old) = gc.get_count(), gc.get_threshold()
-    if young > most_young:
-        gc.collect(2 if old > OVERDUE else int(middle > most_middle))
+    """A full collection would be felt, so it waits until the user pauses. So would a middle generation left to grow."""
+    young, _middle, old = gc.get_count()
+    if young > gc.get_threshold()[0]:
+        gc.collect(2 if old > OVERDUE else 1)
         idle.start()

@@ -53,6 +53,7 @@ class Session(QObject):
         self._running: dict[str, Task[Outcome]] = {}
         self._stopped: dict[str, str] = {}
         self._settling = False
+        self._on_show: tuple[Document | None, list[str]] = None, []
         # Where each item was zoomed to, for when it is shown again.
         self.viewpoints: dict[str, tuple[float, QPointF] | None] = {}
         self.copied_nodes: tuple[Network, list[str]] | None = None
@@ -144,17 +145,11 @@ class Session(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        deadline, was_settling = time.monotonic() + QUICK_SECONDS, self._settling
-        self._settling = True
-        try:
-            # One run can make way for the next, as the steps of a prepared table do.
-            while started := self._start_jobs():
-                for task in started:
-                    task.wait(max(0, deadline - time.monotonic()))
-                self.background.poll()
-        finally:
-            self._settling = was_settling
-            self.changed.emit()
+        before, self._on_show = self._on_show, (self.opened, [item.id for item in self.visible])
+        if before == self._on_show:
+            self._update_views()
+        else:
+            self._build_views()
 
     def warm_worker(self) -> None:
         """Starts the worker process before an analysis needs it."""
@@ -177,6 +172,31 @@ class Session(QObject):
     def _finish_loading(self, _nothing: None) -> None:
         self.loaded.emit()
         self.background.start("", import_module("workbench.project.warming").warm_kernels)
+
+    def _build_views(self) -> None:
+        """The old picture stays until a later turn of the event loop, by when quick runs have filled the new views.
+
+        The runs start last, because a thread that shares the interpreter makes building take twice as long.
+        """
+        self.window.setUpdatesEnabled(False)
+        try:
+            self.changed.emit()
+            self._start_jobs()
+        finally:
+            waiting = partial(_wait_for, [*self._running.values()], time.monotonic() + QUICK_SECONDS)
+            self.background.start("", waiting, lambda _nothing: self.window.setUpdatesEnabled(True))
+
+    def _update_views(self) -> None:
+        deadline, was_settling = time.monotonic() + QUICK_SECONDS, self._settling
+        self._settling = True
+        try:
+            # One run can make way for the next, as the steps of a prepared table do.
+            while started := self._start_jobs():
+                _wait_for(started, deadline)
+                self.background.poll()
+        finally:
+            self._settling = was_settling
+            self.changed.emit()
 
     def _start_jobs(self) -> list[Task[Outcome]]:
         wanted = {job.key: job for item in self.visible if (job := self.document.next_job(item.id))}
@@ -205,6 +225,11 @@ class Session(QObject):
         title = _("Working out “{name}”").format(name=(self.document.project.owner_of(job.item.id) or job.item).name)
         task = self._running[job.key] = self.background.start(title, work, done, failed)
         return task
+
+
+def _wait_for(tasks: list[Task[Outcome]], deadline: float) -> None:
+    for task in tasks:
+        task.wait(max(0, deadline - time.monotonic()))
 
 
 def _import_the_rest() -> None:

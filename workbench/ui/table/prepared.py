@@ -62,7 +62,8 @@ class PreparedView(RowsView):
         if step:
             self.verdict.id = step.id
             self.verdict.refresh()
-        self._rows.setEnabled(step is None or outcome is not None)
+        # A grid that has no rows yet has no stale ones, and must be able to take the keyboard.
+        self._rows.setEnabled(step is None or outcome is not None or not self.cells.table.columns)
         self.warnings.seen = self.import_notes
         self.warnings.show_warnings(result.warnings if result else ())
         say(self.stage, self._stage(step, is_refused=outcome is not None and result is None))
