@@ -6,9 +6,11 @@ import pytest
 from pytest import approx
 
 import workbench as wb
+from workbench.core import numbers
 from workbench.models.decision.games.dominance import reduced
 from workbench.models.decision.games.equilibria import equilibria_of
 from workbench.models.decision.games.matrix import read_game
+from workbench.models.decision.vocabulary import COMMAS_AS_DECIMALS
 
 
 def table_of(ours, theirs=None):
@@ -117,3 +119,13 @@ def test_pairs_arrive_whole_from_files(tmp_path, pair, ending):
 def test_a_bad_cell_is_named(cell, message):
     with pytest.raises(wb.Refusal, match=f"“b”, under “left”.*{message}"):
         wb.game(wb.Table({"we": ["a", "b"], "left": ["1; 2", cell]}))
+
+
+def test_commas_that_may_part_payoffs_or_mark_decimals_are_refused(monkeypatch):
+    figures = {"option": ["a", "b"], "x": [3.1, 5.0], "y": [0.5, 1.1]}
+    assert read_game(wb.Table(figures), losses=False).ours[0, 0] == 3.1
+    with pytest.raises(wb.Refusal, match="two payoffs or one figure"):
+        wb.game(wb.Table(figures, [COMMAS_AS_DECIMALS]))
+    monkeypatch.setattr(numbers, "_marks", numbers.marks()._replace(decimal=","))
+    with pytest.raises(wb.Refusal, match="two payoffs or one figure"):
+        wb.game(wb.Table({"option": ["a", "b"], "x": ["3,1", "5,0"], "y": ["0,5", "1,1"]}))

@@ -1,12 +1,23 @@
 """The words that people write in plans and in tables of goals, and what each means."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+
+from workbench.core.words import _
 
 Vocabulary = Mapping[str, str]
 # Two payoffs, as in 3,1. With three digits after it, the comma is more likely to mark thousands.
 COMMA_PAIR = re.compile(r"[-−+]?\d+,[-−+]?(?:\d\d?|\d{4,})")
+# The reader's note on a table that may be a game. Once 3,1 is a number, nothing else shows how it was written.
+COMMAS_AS_DECIMALS = _("Every figure has a comma, as in 3,1. They were read as decimals.")
 _PARTING = re.compile(r"[-_/](?<=\w.)(?=\w)")
+
+
+def may_be_pairs(cells: Sequence[str]) -> bool:
+    """Whether all are like 3,1. If none is above 1 they are chances or correlations, and no payoff is written 05."""
+    if not all(map(COMMA_PAIR.fullmatch, cells)) or any(re.search(r",0\d", cell) for cell in cells):
+        return False
+    return not all(re.match(r"-?0,\d|1,0+$", cell) for cell in cells)
 
 
 def key_of(text: str) -> str:

@@ -11,7 +11,7 @@ from workbench.core.numbers import marks
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.decision.typed_grid import LARGEST, TypedGrid, figure_in, table_to_type_over
-from workbench.models.decision.vocabulary import COMMA_PAIR
+from workbench.models.decision.vocabulary import COMMA_PAIR, COMMAS_AS_DECIMALS, may_be_pairs
 
 MOST_STRATEGIES = 500
 TOLERANCE = 1e-9
@@ -78,6 +78,9 @@ def read_game(table: Table, losses: bool) -> Game:
         ours, theirs = np.array([[_payoffs(grid, row, at) for at in columns] for row in rows]).transpose(2, 0, 1)
         is_doubtful = is_slashed or (has_commas and bool(is_figure.all()))
         notes += [_("Cells such as “{text}” were read as two payoffs.").format(text=words[0, 0])] * is_doubtful
+    elif COMMAS_AS_DECIMALS in table.notes or may_be_pairs(words.ravel().tolist()):
+        cause = _("A cell such as 3,1 could be two payoffs or one figure.")
+        raise Refusal(cause + " " + _("Write two payoffs as 3 | 1, or one figure as 3.1, and read the table again."))
     else:
         ours = grid.block(rows, columns)
         theirs = -ours
