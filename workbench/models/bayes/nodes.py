@@ -83,7 +83,8 @@ class Node(Struct, frozen=True, dict=True):
     A decision's parents are known when it is made, and its table is empty. A utility has no states, and one value in
     `table[a, b]`. A total weighs its parents, which are utilities or totals, by `table`. A `rule` records how the
     table was made. With `cuts`, a number stands for the state whose range holds it; one on a cut belongs above it.
-    Ids start as the names, and outlive a renaming. A `title` is shown in place of the name.
+    Ids start as the names, and outlive a renaming. A `title` is shown in place of the name. `experience` is a
+    learned table with each row multiplied by the cases behind it, so a row that was edited since no longer agrees.
     """
 
     name: str
@@ -100,6 +101,7 @@ class Node(Struct, frozen=True, dict=True):
     timing: Timing = "each"
     later: Later | None = None
     reading: Reading | None = None
+    experience: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.states, str) or isinstance(self.parents, str):
@@ -110,6 +112,8 @@ class Node(Struct, frozen=True, dict=True):
         force_setattr(self, "id", self.id or self.name)
         force_setattr(self, "state_ids", tuple(self.state_ids) or self.states)
         force_setattr(self, "cuts", tuple(map(float, self.cuts)))
+        if self.experience is not None:
+            force_setattr(self, "experience", _frozen(self.experience, self.name))
         _check(self)
 
     def __eq__(self, other: object) -> bool:
@@ -120,7 +124,8 @@ class Node(Struct, frozen=True, dict=True):
         plain = self.name, self.states, self.parents, self.id, self.state_ids, self.kind, self.title, self.note
         later = (self.later.earlier, self.later.table, *_parts(self.later.rule)) if self.later else ()
         reading = [self.reading] if self.reading else []
-        return fingerprint((*plain, self.cuts, self.timing, *reading), self.table, *_parts(self.rule), *later)
+        tables = [self.table] if self.experience is None else [self.table, self.experience]
+        return fingerprint((*plain, self.cuts, self.timing, *reading), *tables, *_parts(self.rule), *later)
 
     @property
     def label(self) -> str:
