@@ -12,6 +12,7 @@ from workbench.core.errors import Cancelled, Refusal
 from workbench.core.progress import watched_by
 from workbench.formats.payoffs import read_payoffs
 from workbench.formats.tables import read_table
+from workbench.models.decision.games.game import game
 
 HEADER = "shop,region,day,units\n"
 BODY = "north,EU,2026-01-31,1200\nsouth,NA,2026-02-01,6.5\neast,EU,2026-02-15,-5\nwest,NA,2026-03-04,\n"
@@ -201,3 +202,11 @@ def test_any_text_is_read_or_refused(tmp_path_factory, pieces):
 )
 def test_pairs_of_payoffs_are_told_from_decimal_commas_by_the_headings(saved, text, first):
     assert read_table(saved(text)).columns[1].cell(0) == first
+
+
+@pytest.mark.parametrize("text", ["option;x;y\na;3,1;0,5\nb;5,0;1,1\n", 'option,x,y\na,"3,1","0,5"\nb,"5,0","1,1"\n'])
+def test_a_game_with_neutral_headings_is_not_guessed_at(saved, text):
+    with pytest.raises(Refusal, match="two payoffs or one figure"):
+        game(read_table(saved(text)))
+    assert game(read_table(saved(text), decimal=",")).values["value"] == pytest.approx(1.1)
+    assert game(read_table(saved(text.replace("5,0", "5")))).values["value"] == pytest.approx(1.1)

@@ -15,6 +15,9 @@ import pytest
 from scipy.io import arff
 
 import workbench as wb
+from workbench.core.progress import watched_by
+from workbench.formats import json_blocks, records
+from workbench.formats.grid import SPLIT_SHARE
 
 WEKA = Path("/usr/share/doc/weka/examples")
 DAY = dt.date(2026, 2, 1)
@@ -55,11 +58,23 @@ def test_arff_gives_the_kinds_that_it_declares(saved):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "cell"), [("MM/dd/yyyy", "02/01/2026"), ("yyyyMMdd", "20260201"), ("yy-MM-dd", "26-02-01")]
+    ("pattern", "cell"),
+    [
+        *[("MM/dd/yyyy", "02/01/2026"), ("yyyyMMdd", "20260201"), ("yy-MM-dd", "26-02-01"), ("yyMMdd", "260201")],
+        *[("yyyy-dd-MM", "2026-01-02"), ("ddMMyyyy", "01022026"), ("MMddyy", "020126"), ("yy-MMM-dd", "26-Feb-01")],
+    ],
 )
 def test_an_arff_date_follows_its_pattern(saved, pattern, cell):
-    path = saved(f'@relation r\n@attribute d date "{pattern}"\n@data\n{cell}\n', "t.arff")
+    path = saved(f'@relation r\n@attribute d date\t"{pattern}"\n@data\n{cell}\n', "t.arff")
     assert wb.read_table(path)["d"].cells() == [DAY]
+
+
+def test_plain_and_other_arff_rows_join_up_with_progress_on_the_way(saved):
+    path, shares = saved(HEAD + "1.2500000,'b'\n?,?\n" * 50_000 + '2, "a" % last\n', "t.arff"), []
+    with watched_by(shares.append):
+        table = wb.read_table(path)
+    assert cells(table) == {"n": [1.25, None] * 50_000 + [2], "c": ["b", None] * 50_000 + ["a"]}
+    assert any(0 < share < SPLIT_SHARE for share in filter(None, shares))
 
 
 def test_sparse_arff_rows_leave_out_zeros_and_first_labels(saved):
@@ -76,6 +91,8 @@ def test_sparse_arff_rows_leave_out_zeros_and_first_labels(saved):
         (HEAD + "x,a\n", "line 5"),
         ("@relation r\n@attribute bag relational\n@end bag\n@data\n", "line 2"),
         ("a,b\n1,2\n", "as ARFF"),
+        ("\n\n" + HEAD + "1,z\n", "line 7"),
+        pytest.param(HEAD + "1.0000000,a\n" * 100_000 + "1,z\n", "line 100005", id="long"),
     ],
 )
 def test_faulty_arff_is_refused_by_line(saved, text, words):
@@ -171,6 +188,32 @@ def test_json_records_in_each_wrapping(saved, name, text):
         "tags": ['["é"]', None],
         "open": [None, "true"],
     }
+
+
+@pytest.mark.parametrize("suffix", ["json", "jsonl"])
+@pytest.mark.parametrize(
+    ("last", "is_regular"),
+    [
+        ('{"n": 1e-7, "at": {"city": " Köln"}, "seen": "2026-02-01T10:00:00+02:00"}', True),
+        *((f'{{"n": {cell}}}', False) for cell in (2**60 + 1, "NaN", '"1,5"', "[1]", '1, "n": 2', '1, "new": 2')),
+        *((last, False) for last in ("null", '{"n": 1} {"n": 2}', '{"n": 1}]}{"":[{"n": 2}', '{"n": 01}')),
+    ],
+)
+def test_large_json_reads_the_same_through_arrow(saved, monkeypatch, suffix, last, is_regular):
+    def outcome():
+        try:
+            return cells(table := wb.read_table(path)), table.notes
+        except wb.Refusal as refusal:
+            return str(refusal)
+
+    usual = [{"n": 1.5, "at": {"city": "Oslo"}, "seen": "2026-02-01", "open": True}, {"n": None, "at": None}]
+    lines = [*map(json.dumps, usual * 20), last]
+    path = saved("\r\n".join(lines) if suffix == "jsonl" else f"[{', '.join(lines)}]", f"t.{suffix}")
+    monkeypatch.setattr(json_blocks, "_FIRST_BLOCK", 500)
+    assert bool(json_blocks.regular_columns(path.read_bytes())) == is_regular
+    through_arrow = outcome()
+    monkeypatch.setattr(records, "regular_columns", lambda _data: None)
+    assert through_arrow == outcome()
 
 
 def test_a_single_line_of_json_lines_is_one_record(saved):

@@ -59,9 +59,13 @@ class Texts:
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> Texts:
-        encoded = [cell.encode(errors="replace") for cell in cells]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        data = np.frombuffer((whole := "".join(cells)).encode(errors="replace"), np.uint8)
+        offsets = np.zeros(len(cells) + 1, np.int32)
+        np.cumsum(np.fromiter(map(len, cells), np.int32, len(cells)), out=offsets[1:])
+        if len(data) > len(whole):
+            # The offsets count letters so far. In UTF-8, only the later bytes of a letter start with the bits 10.
+            offsets = np.append(np.flatnonzero(data >> 6 != 2), len(data))[offsets].astype(np.int32)
+        return cls(data, offsets)
 
     @classmethod
     def of_labels(cls, codes: np.ndarray, labels: Sequence[str]) -> Texts:
@@ -70,12 +74,10 @@ class Texts:
     @classmethod
     def of_numbers(cls, values: np.ndarray) -> Texts:
         """NaN is an empty cell, and whole numbers are written out in full."""
-        texts, is_whole = cls.blank(len(values)), (values == np.floor(values)) & (np.abs(values) < 2**53)
-        for chosen, dtype in ((is_whole, np.int64), (~is_whole & ~np.isnan(values), np.float64)):
-            if chosen.any():
-                written = cls.from_arrow(_arrow(values[chosen].astype(dtype)).cast(pa.string()))
-                texts = texts.with_cells(np.flatnonzero(chosen), written)
-        return texts
+        is_whole = (values == np.floor(values)) & (np.abs(values) < 2**53)
+        wholes = _arrow(np.where(is_whole, values, 0).astype(np.int64), is_whole).cast(pa.string())
+        others = _arrow(values, ~is_whole & ~np.isnan(values)).cast(pa.string())
+        return cls.from_arrow(pc.coalesce(others, wholes))
 
     @classmethod
     def blank(cls, rows: int) -> Texts:
@@ -123,6 +125,8 @@ class Texts:
         return Texts(self.data + (self.data == ord(",")).view(np.uint8) * (ord(".") - ord(",")), self.offsets)
 
     def emptied(self, rows: np.ndarray) -> Texts:
+        if len(rows) and np.count_nonzero(filled := self.filled) == np.count_nonzero(filled[rows]):
+            return Texts.blank(len(self))
         return self.with_cells(rows, Texts.blank(len(rows)))
 
     def _picked(self, rows: np.ndarray) -> Texts:
@@ -150,15 +154,11 @@ class Texts:
     def distinct(self) -> tuple[list[str], np.ndarray]:
         """The different cells in order of appearance, and each cell's position among them."""
         encoded = self.arrow().dictionary_encode()
-        cells: list[str] = []
-        for at in range(0, len(encoded.dictionary), _CELLS_AT_A_TIME):  # Other threads get a turn in between.
-            cells += encoded.dictionary.slice(at, _CELLS_AT_A_TIME).to_pylist()
-        return cells, _numpy(encoded.indices, np.int32)
+        return strings_of(encoded.dictionary), _numpy(encoded.indices, np.int32)
 
     def floats(self, wanted: np.ndarray | None = None) -> np.ndarray:
         """The `wanted` cells, which must be plain numbers, as floats. The rest are NaN."""
-        values = _numpy(self.arrow(wanted).cast(pa.float64()), np.float64)
-        return values if wanted is None else np.where(wanted, values, np.nan)
+        return floats_of(self.arrow(wanted).cast(pa.float64()))
 
     def moments(self) -> np.ndarray:
         """The cells as DATE_TYPE. Unless each is empty or an ISO date without a time zone, it raises ValueError."""
@@ -193,14 +193,31 @@ class Texts:
         return masked
 
     def arrow(self, valid: np.ndarray | None = None) -> Any:
-        bitmap = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
-        buffers = [bitmap, pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
+        buffers = [_bitmap(valid), pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
         return pa.Array.from_buffers(pa.string(), len(self), buffers)
 
 
-def _arrow(values: np.ndarray) -> Any:
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
+def strings_of(array: Any) -> list[str]:
+    cells: list[str] = []
+    for at in range(0, len(array), _CELLS_AT_A_TIME):  # Other threads get a turn in between.
+        cells += array.slice(at, _CELLS_AT_A_TIME).to_pylist()
+    return cells
+
+
+def floats_of(array: Any) -> np.ndarray:
+    """An Arrow array of floats, with NaN for each null."""
+    values = _numpy(array, np.float64)
+    return np.where(_numpy(array.is_null().cast(pa.uint8()), bool), np.nan, values) if array.null_count else values
+
+
+def _arrow(values: np.ndarray, valid: np.ndarray | None = None) -> Any:
+    buffers = [_bitmap(valid), pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def _bitmap(valid: np.ndarray | None) -> Any:
+    return None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
 
 
 def _numpy(array: Any, dtype: type) -> np.ndarray:
-    return np.frombuffer(array.buffers()[1] or b"", dtype, len(array))
+    return np.frombuffer(array.buffers()[1] or b"", dtype, array.offset + len(array))[array.offset :]

@@ -19,7 +19,7 @@ from workbench.core.texts import Texts
 from workbench.core.words import _, find_name
 from workbench.formats.connections import on_database
 from workbench.formats.fields import Field, Fields, column_names
-from workbench.formats.grid import MOST_CELLS, SPLIT_SHARE, check_size, texts_and_numbers
+from workbench.formats.grid import MOST_CELLS, SPLIT_SHARE, Cells, check_size, stacked_cells
 from workbench.formats.sources import LARGEST_FILE, Database, Query
 
 _ROWS_AT_A_TIME = 10_000
@@ -86,14 +86,14 @@ def _from_sqlite(connection: sa.Connection, statement: str, limit: int) -> tuple
     """SQLite keeps dates as text and lets a column hold anything, so its cells are read like a sheet's."""
     cursor: Any = connection.connection.cursor()
     cursor.execute(statement)
-    names, rows = column_names([column[0] for column in cursor.description]), list[Any]()
-    while batch := cursor.fetchmany(_ROWS_AT_A_TIME):
-        rows += batch
-        check_size(len(rows), len(names))
-        report_progress(SPLIT_SHARE * len(rows) / limit)
-    count = len(rows)
-    del rows[limit:]
-    return [Field(name, *texts_and_numbers([row[at] for row in rows])) for at, name in enumerate(names)], count
+    names, count = column_names([column[0] for column in cursor.description]), 0
+    blocks = [[Cells.of(()) for _name in names]]
+    while count < limit and (rows := cursor.fetchmany(min(_ROWS_AT_A_TIME, limit - count))):
+        check_size(count := count + len(rows), len(names))
+        blocks.append(list(map(Cells.of, zip(*rows, strict=True))))
+        report_progress(SPLIT_SHARE * count / limit)
+    count += len(cursor.fetchall())
+    return [Field(name, *cells) for name, cells in zip(names, stacked_cells(blocks), strict=True)], count
 
 
 def _from_postgresql(connection: sa.Connection, statement: str, limit: int) -> tuple[list[Field | Column], int]:

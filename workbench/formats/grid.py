@@ -1,10 +1,11 @@
 """A grid of text, which has no meaning yet. Text files, sheets and the clipboard all become one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any
+from types import NoneType
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,16 +60,38 @@ class Grid:
         return counts
 
 
-def texts_and_numbers(cells: Sequence[Any]) -> tuple[Texts, np.ndarray]:
-    """Python values as text, and beside it those that are numbers, so that no spelling comes between."""
-    report_progress()
-    numbers = np.array([cell if type(cell) in (float, int) and abs(cell) < 2**53 else np.nan for cell in cells], float)
-    others = np.flatnonzero(np.isnan(numbers))
-    written = Texts.of([cell if type(cell := cells[at]) is str else as_label(cell) for at in others.tolist()])
-    for at in others.tolist() if float in set(map(type, cells)) else ():
-        if type(cells[at]) is float and np.isfinite(cells[at]):
-            numbers[at] = cells[at]
-    return Texts.of_numbers(numbers).with_cells(others, written.trimmed()), numbers
+class Cells(NamedTuple):
+    """A column as text, and beside it the cells that are `numbers`, so that no spelling comes between."""
+
+    texts: Texts
+    numbers: np.ndarray
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> "Cells":
+        """From Python values. Whole numbers that a float would round are identifiers, and stay text."""
+        report_progress()
+        types, objects = set(map(type, values)), np.fromiter(values, object, len(values))
+        each = np.fromiter(map(type, values), object, len(values)) if len(types) > 1 else None
+        numbers, written = np.full(len(values), np.nan), []
+        for own in types - {NoneType}:
+            rows = np.arange(len(values)) if each is None else np.flatnonzero(each == own)
+            if own in (float, int):
+                fits = np.isfinite(objects[rows].astype(float)) if own is float else np.abs(objects[rows]) < 2**53
+                numbers[rows[fits]] = objects[rows[fits]]
+                rows = rows[~fits]
+            cells = objects[rows].tolist()
+            written.append((rows, Texts.of(cells if own is str else list(map(as_label, cells))).trimmed()))
+        texts = Texts.of_numbers(numbers) if types & {float, int} else Texts.blank(len(values))
+        for rows, words in written:
+            texts = texts.with_cells(rows, words)
+        return cls(texts, numbers)
+
+
+def stacked_cells(blocks: list[list[Cells]]) -> Iterator[Cells]:
+    """Each column of `blocks` in one piece. They are emptied on the way, so that each cell is held only once."""
+    while blocks[0]:
+        texts, numbers = zip(*(block.pop(0) for block in blocks), strict=True)
+        yield Cells(Texts.joined(texts), np.concatenate(numbers))
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -14,9 +14,10 @@ import pyarrow.parquet as pq
 
 from workbench.core.errors import Refusal
 from workbench.core.frames import from_frame
-from workbench.core.labels import label_kind
+from workbench.core.labels import label_kind, relabelled
 from workbench.core.parallel import in_parallel
 from workbench.core.table import Column
+from workbench.core.texts import strings_of
 from workbench.core.words import _, unique_names
 from workbench.formats.choices import Choices
 from workbench.formats.fields import Fields, column_names
@@ -70,6 +71,10 @@ def _column(texts: set[str], arrow: Any) -> Column:
     if pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
         with suppress(pa.ArrowInvalid):  # Whole numbers that a float would round are identifiers.
             return Column(name, "number", cells.cast(pa.float64()).to_numpy())
+    if name in texts and pa.types.is_dictionary(cells.type):
+        joined = cells.combine_chunks()
+        codes, labels = relabelled(joined.indices.fill_null(-1).to_numpy(), strings_of(joined.dictionary))
+        column = Column(name, "text", codes, labels).pruned()
+        return replace(column, kind=label_kind(column.values, len(column.labels)))
     frame = arrow.to_pandas(integer_object_nulls=True, date_as_object=False, use_threads=False)
-    column = replace(from_frame(frame).columns[0], name=name)
-    return replace(column, kind=label_kind(column.values, len(column.labels))) if name in texts else column
+    return replace(from_frame(frame).columns[0], name=name)

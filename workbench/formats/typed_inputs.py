@@ -13,7 +13,16 @@ from workbench.core.table import Column
 from workbench.formats.choices import Choices
 from workbench.formats.fields import Field, Fields
 from workbench.formats.payoff_doubts import names_probabilities
-from workbench.models.decision.vocabulary import COMMA_PAIR, HEADINGS, RELATIONS, SENSES, key_of, meaning, words_for_row
+from workbench.models.decision.vocabulary import (
+    COMMAS_AS_DECIMALS,
+    HEADINGS,
+    RELATIONS,
+    SENSES,
+    key_of,
+    may_be_pairs,
+    meaning,
+    words_for_row,
+)
 
 _MOST_TYPED_ROWS, _MOST_COMPARISONS, _MOST_STRATEGIES = 2000, 105, 12
 _COMPARISON = re.compile(r"(?:(?:1/)?\d(?:[.,]\d+)?)?")
@@ -30,8 +39,11 @@ def with_words_kept(fields: Fields, choices: Choices) -> Fields:
         return fields
     labels, others = _cells(first), [part for part in fields.parts[1:] if isinstance(part, Field)]
     as_text = _worded(first, others) | {part.name for part in others if _holds_comparisons(part, len(labels))}
-    if choices.decimal != "," and _is_game(first, others, fields.separator):
-        as_text |= {part.name for part in others}
+    if choices.decimal != "," and _may_be_game(first, others):
+        if _is_game(first, others, fields.separator):
+            as_text |= {part.name for part in others}
+        else:
+            fields = replace(fields, notes=(*fields.notes, COMMAS_AS_DECIMALS))
     # An empty cell of a plan counts as zero, so a slip there must not become one.
     is_plan = {"relation", "limit"} <= {meaning(part.name, HEADINGS) for part in fields.parts}
     # A payoff table's options may be numbers, and then the name of its row of probabilities is no slip.
@@ -76,19 +88,17 @@ def _holds_comparisons(part: Field, rows: int) -> bool:
     return any(cell.startswith("1/") for cell in cells) and all(map(_COMPARISON.fullmatch, cells))
 
 
+def _may_be_game(first: Field, others: list[Field]) -> bool:
+    is_small = 1 < len(_rows(first)) <= _MOST_STRATEGIES and len(others) > 1
+    return is_small and may_be_pairs([cell for part in others for cell in _cells(part)])
+
+
 def _is_game(first: Field, others: list[Field], separator: str) -> bool:
     """Whether cells such as 3,1 are pairs of payoffs and no decimals. A cell such as 5,-1 proves it.
 
     Else the headings must be those of a game: by one sign where commas also part the cells, and by more elsewhere.
     """
-    if not (1 < len(_rows(first)) <= _MOST_STRATEGIES and len(others) > 1):
-        return False
-    if not all(COMMA_PAIR.fullmatch(cell) for part in others for cell in _cells(part)):
-        return False
     cells, names = [cell for part in others for cell in _cells(part)], [key_of(part.name) for part in others]
-    # Chances and correlations are mirrored too, but none of them is above 1.
-    if all(re.match(r"-?0,\d|1,0+$", cell) for cell in cells):
-        return False
     is_mirrored = list(map(key_of, _cells(first))) == names
     in_corner, *in_names = (bool(_PLAYERS.search(name)) for name in (key_of(first.name), *names))
     if separator == "," and (is_mirrored or in_corner or any(in_names)):

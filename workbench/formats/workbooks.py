@@ -15,7 +15,7 @@ from workbench.core.words import _, find_name, listed
 from workbench.formats.choices import Choices
 from workbench.formats.delimited import read_grid
 from workbench.formats.fields import Fields
-from workbench.formats.grid import Grid, check_size, texts_and_numbers
+from workbench.formats.grid import Cells, Grid, check_size
 from workbench.formats.own_exports import read_own_sheet
 from workbench.formats.xlsx_cells import mend_cells
 
@@ -51,7 +51,7 @@ def load(path: Path, choices: Choices) -> Grid | Fields:
         return replace(own, sheet=sheet.name, sheets=names)
     notes, units = mend_cells(path, sheet.name, rows)
     _fill_merged(rows, merged)
-    columns = [texts_and_numbers(cells) for cells in zip(*rows, strict=True)]
+    columns = list(map(Cells.of, zip(*rows, strict=True)))
     grid = Grid(
         tuple(texts for texts, _numbers in columns),
         np.full(len(rows), len(columns), np.int32),

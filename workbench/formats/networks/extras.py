@@ -92,9 +92,9 @@ def _restored(network: Network, extras: Extras) -> Network:
     for written, node, known in zip(network.nodes, named.nodes, own, strict=True):
         report_progress()
         cuts = known.cuts if written.states == known.written else ()
-        node = node.changed(
-            title=title_for(node.name, node.title or known.title), note=node.note or known.note, cuts=cuts
-        )
+        title, note = title_for(node.name, node.title or known.title), node.note or known.note
+        if (title, note, cuts) != (node.title, node.note, node.cuts):
+            node = node.changed(title=title, note=note, cuts=cuts)
         ruled = _with_rule(named, node, known.rule, False)
         ruled = ruled and _with_rule(named, ruled, known.later_rule, True)
         nodes[written.id] = ruled or node

@@ -10,7 +10,7 @@ from workbench.core.errors import Refusal
 from workbench.core.words import _
 from workbench.formats.inputs import BINARY_NETWORK_SUFFIXES
 from workbench.formats.networks.outline import Found, excerpt
-from workbench.formats.text import decode_with_notes, encoding_of
+from workbench.formats.text import decode_with_notes, decoding, encoding_of
 from workbench.models.bayes.network import Network
 
 LARGEST_FILE = 128 * 2**20
@@ -34,7 +34,7 @@ def read_network(path: Path | str, *, encoding: str | None = None) -> Network:
     content = _content(path)
     if not content or content.isspace():
         raise Refusal(_("The file is empty, so it describes no nodes."))
-    text, doubts = decode_with_notes(content, encoding or _declared_encoding(content))
+    text, doubts = _decoded(content, encoding)
     found = _found(text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, suffix)
     found.notes += [f"{doubt} {_('Saving the file as UTF-8 also settles it.')}" for doubt in doubts]
     if not found.extras:
@@ -58,11 +58,13 @@ def _content(path: Path) -> bytes:
     return content
 
 
-def _declared_encoding(content: bytes) -> str | None:
+def _decoded(content: bytes, chosen: str | None) -> tuple[str, tuple[str, ...]]:
     """An editor that saves XML as UTF-8 leaves the old declaration, and GeNIe's ISO-8859-1 is Windows' superset."""
-    if not (declared := _DECLARED.match(content)) or encoding_of(content, None)[0].startswith(("utf", "ascii")):
-        return None
-    return "cp1252" if declared[1].lower() == b"iso-8859-1" else declared[1].decode()
+    encoding, doubts = encoding_of(content, chosen)
+    if not (chosen or encoding.startswith(("utf", "ascii"))) and (declared := _DECLARED.match(content)):
+        return decode_with_notes(content, "cp1252" if declared[1].lower() == b"iso-8859-1" else declared[1].decode())
+    with decoding(chosen):
+        return content.decode(encoding), doubts
 
 
 def _found(text: str, suffix: str) -> Found:

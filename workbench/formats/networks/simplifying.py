@@ -26,6 +26,8 @@ def in_one_period(network: Network, format: str, warnings: list[str]) -> Network
 
 
 def _timeless(network: Network) -> Network:
+    if not any(node.later or node.timing != "each" for node in network.nodes):
+        return network
     return network.changed(nodes=[node.changed(later=None, timing="each") for node in network.nodes])
 
 

@@ -49,11 +49,16 @@ def renamed(network: Network, names: Mapping[str, str], states: Mapping[str, Seq
         return Formula(tuple(parts))
 
     def changed(node: Node) -> Node:
+        name, own, parents = ids[node.id], tuple(states.get(node.id, node.states)), tuple(map(ids.get, node.parents))
+        is_same = (name, name, own, own, parents) == (node.name, node.id, node.states, node.state_ids, node.parents)
+        if is_same and not (node.rule or node.later):
+            return node  # A new one would have its table checked again.
         later = node.later and Later(
             tuple(map(ids.__getitem__, node.later.earlier)), node.later.table, moved(node.later.rule)
         )
-        own = {"name": ids[node.id], "id": "", "states": states.get(node.id, node.states), "state_ids": ()}
-        return node.changed(**own, parents=[ids[id] for id in node.parents], rule=moved(node.rule), later=later)
+        return node.changed(
+            name=name, id="", states=own, state_ids=(), parents=parents, rule=moved(node.rule), later=later
+        )
 
     positions = {ids[id]: at for id, at in network.positions.items() if id in ids}
     remarks = [(text, network.positions.get(id)) for id, text in network.remarks.items()]

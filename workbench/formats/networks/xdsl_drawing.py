@@ -1,6 +1,5 @@
 """Reads what GeNIe draws: captions, comments, positions, text boxes and submodels."""
 
-import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
@@ -32,7 +31,7 @@ def escaped(text: str) -> str:
 
 
 def _unescaped(element: Element | None) -> str:
-    return re.sub(r"\\([n\\])", lambda found: "\n" if found[1] == "n" else "\\", text_of(element))
+    return "\\".join(part.replace("\\n", "\n") for part in text_of(element).split("\\\\"))
 
 
 def _captioned(node: Node, element: Element | None, on_arcs: list[tuple[str, str]]) -> Node:
