@@ -23,6 +23,10 @@ SMALLEST_SPREAD = 1e-40
 # With fewer rows or values than this, a pattern could be chance or a sum by hand.
 MANY = 30
 _NAME_OF_A_CODE = re.compile(r"(?i:(^|[\W_])(id|code|key|no\.?|nr\.?)$|^id[\W_]|^(index|row|#)$)|[a-z]I[dD]$")
+_NAME_OF_A_PERSON = re.compile(
+    r"(?i)(customer|cust|client|patient|user|member|account|student|pupil|employee|person|subject|participant|respondent"
+    r"|household|buyer|borrower|guest|donor|player|subscriber|company|firm)[\W_]*(id|code|key|no\.?|nr\.?|number|name|#)?"
+)
 _NAME_OF_A_MEASURE = re.compile(r"(?i)^[xyzt]\d*$|(^|[\W_])(age|time|period|year|quarter|month|week|day|hour)s?$")
 
 
@@ -93,6 +97,14 @@ def require_rows(count: int, least: int) -> None:
         raise Refusal(message.format(least=least, count=count))
 
 
+def is_named_as_code(name: str) -> bool:
+    return bool(_NAME_OF_A_CODE.search(name))
+
+
+def is_named_as_person(name: str) -> bool:
+    return bool(_NAME_OF_A_PERSON.fullmatch(name))
+
+
 def choose_inputs(
     table: Table, chosen: Sequence[str] | None, answer: str | None, is_test: np.ndarray | None = None
 ) -> tuple[list[str], list[str]]:
@@ -111,10 +123,10 @@ def choose_inputs(
     faults = {}
     for column in columns:
         report_progress()
-        fault = fault_of(column) or _identifies_rows(column, len(columns) == 1)
+        fault = fault_of(column) or identifies_rows(column, len(columns) == 1)
         if not fault and is_test is not None and not is_test.all() and (fault := fault_of(column.take(~is_test))):
             fault = _("in the training rows, {cause}").format(cause=fault)
-        faults[column.name] = fault or (_gives_away(column, table[answer]) if answer else "")
+        faults[column.name] = fault or (_gives_away(column, table[answer]) or _names_people(column) if answer else "")
     if answer and len(usable := [name for name, fault in faults.items() if not fault]) > 1:
         cause = _("the values are those of “{name}” in other words or units (choose such a column to use it)")
         faults |= {name: cause.format(name=answer) for name in usable if _restates(table[name], table[answer])}
@@ -133,7 +145,7 @@ def choose_inputs(
 
 def is_informative(column: Column) -> bool:
     is_used = column.role in ("input", "target") and not is_part(column)
-    return is_used and not (fault_of(column) or _identifies_rows(column, alone=False))
+    return is_used and not (fault_of(column) or identifies_rows(column, alone=False))
 
 
 def require_usable(column: Column, setting: str) -> None:
@@ -153,10 +165,11 @@ def quoted(names: Sequence[str], most: int = 12) -> str:
 
 def tally_note(message: str, counts: dict[str, int]) -> list[str]:
     """One warning for all the columns that have a count, if any has. `cells` stands for “3 cells of “Price””."""
-    found = {name: count for name, count in counts.items() if count}
+    if not (found := {name: count for name, count in counts.items() if count}):
+        return []
     named = (f"{quoted([name])} ({format_number(count)})" for name, count in found.items())
     names, count = listed(named) if len(found) > 1 else quoted([*found]), count_of("cell", sum(found.values()))
-    return [message.format(cells=_("{count} of {names}").format(count=count, names=names))] if found else []
+    return [message.format(cells=_("{count} of {names}").format(count=count, names=names))]
 
 
 def fault_of(column: Column) -> str:
@@ -180,6 +193,13 @@ def fault_of(column: Column) -> str:
     return _("the values differ too little to calculate with") if spread < SMALLEST_SPREAD else ""
 
 
+def _names_people(column: Column) -> str:
+    """What is learned from who a customer is says nothing about the next one."""
+    cause = _("the values say whom a row is about (choose such a column yourself to use it)")
+    is_named = is_named_as_person(column.name) and (column.has_labels or not np.any(known_numbers(column) % 1))
+    return cause if is_named and len(np.unique(column.values)) > MANY else ""
+
+
 def _gives_away(column: Column, answers: Column) -> str:
     """One was worked out from the other, or both from a third."""
     cause = _("a calculation ties the values to “{name}”, and would give it away (choose such a column to use it)")
@@ -199,7 +219,7 @@ def _restates(column: Column, answers: Column) -> bool:
     return len(counts) == 1 and counts.pop() <= cells.shape[1] / 5
 
 
-def _identifies_rows(column: Column, alone: bool) -> str:
+def identifies_rows(column: Column, alone: bool) -> str:
     """Whole numbers are identifiers if the name says so and they are many, or if they count up with few gaps.
 
     Counting up is no sign in years, in a column named like a measure, or in one that stands `alone`.
@@ -208,7 +228,7 @@ def _identifies_rows(column: Column, alone: bool) -> str:
     match column.making:
         case Making(Scaled(centre, spread), (source,)):
             unscaled = np.round(numbers_in(column) * spread + centre, 4)
-            return _identifies_rows(Column(source.name, "number", unscaled), alone)
+            return identifies_rows(Column(source.name, "number", unscaled), alone)
         case Making(Cut(), (source,)) if _NAME_OF_A_CODE.search(source.name):
             return cause
     if column.kind != "number" or np.any(numbers_in(column.take(slice(100))) % 1 > 0):

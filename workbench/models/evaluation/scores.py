@@ -22,6 +22,7 @@ class NumberScore(Struct, frozen=True):
     predicted: np.ndarray
     guessed: np.ndarray
     style: Style = BRIEF
+    owners: np.ndarray | None = None
 
     @property
     def r2(self) -> float:
@@ -45,13 +46,14 @@ class NumberScore(Struct, frozen=True):
     @property
     def beats_guessing(self) -> bool:
         """By enough to matter, and by more than the gain's own standard error, which one wild row can swamp."""
-        is_clear = clear_gain(self.losses(self.guessed), self.losses(self.predicted), 1) > 0
+        is_clear = clear_gain(self.losses(self.guessed), self.losses(self.predicted), 1, self.owners) > 0
         return self.r2 >= 0.01 and (is_clear or self.is_usually_closer)
 
     @property
     def is_usually_closer(self) -> bool:
         """Whether its absolute errors are clearly below those of the median, the best guess by that measure."""
-        return clear_gain(np.abs(self.actual - np.median(self.actual)), np.abs(self.actual - self.predicted), 3) > 0
+        errors = np.abs(self.actual - np.median(self.actual)), np.abs(self.actual - self.predicted)
+        return clear_gain(*errors, 3, self.owners) > 0
 
     def values(self) -> tuple[Value, ...]:
         return (
@@ -89,6 +91,7 @@ class ClassScore(Struct, frozen=True):
     actual: np.ndarray
     predicted: np.ndarray
     guessed: np.ndarray
+    owners: np.ndarray | None = None
 
     @property
     def accuracy(self) -> float:
@@ -115,12 +118,13 @@ class ClassScore(Struct, frozen=True):
 
     @property
     def beats_guessing(self) -> bool:
-        return clear_gain(self._hits(self.predicted), self._hits(self.guessed)) > 0
+        return clear_gain(self._hits(self.predicted), self._hits(self.guessed), 2, self.owners) > 0
 
     @property
     def beats_chances(self) -> bool:
         """Whether the probabilities are clearly better than the classes' shares, even if the likeliest is not."""
-        return self.beats_guessing or clear_gain(self.losses(self.guessed), self.losses(self.predicted)) > 0
+        losses = self.losses(self.guessed), self.losses(self.predicted)
+        return self.beats_guessing or clear_gain(*losses, 2, self.owners) > 0
 
     def values(self, is_unseen: bool = True) -> tuple[Value, ...]:
         return (
@@ -162,11 +166,19 @@ def r_squared(actual: np.ndarray, predicted: np.ndarray) -> float:
     return float(1 - np.mean((actual - predicted) ** 2) / actual.var())
 
 
-def clear_gain(scores: np.ndarray, baseline: np.ndarray, errors: float = 2) -> int:
+def standard_error(values: np.ndarray, owners: np.ndarray | None) -> float:
+    """Of their mean. Rows with the same one of the `owners` are one piece of evidence."""
+    sums = values - values.mean()
+    if owners is not None:
+        sums = np.bincount(np.unique(owners, return_inverse=True)[1], sums)
+    return math.sqrt((sums**2).sum() * len(sums) / (len(sums) - 1)) / len(values) if len(sums) > 1 else math.inf
+
+
+def clear_gain(scores: np.ndarray, baseline: np.ndarray, errors: float = 2, owners: np.ndarray | None = None) -> int:
     """1 if the rows' scores exceed the `baseline` by so many standard errors, -1 if they fall as short, and else 0."""
     gains = scores - baseline
     noise = 1e-12 * float(np.abs(baseline).max(initial=0))
-    if len(gains) < LEAST_ROWS or abs(gains.mean()) <= errors * gains.std(ddof=1) / math.sqrt(len(gains)) + noise:
+    if len(gains) < LEAST_ROWS or abs(gains.mean()) <= errors * standard_error(gains, owners) + noise:
         return 0
     return int(np.sign(gains.mean()))
 

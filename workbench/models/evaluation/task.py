@@ -21,6 +21,7 @@ from workbench.models.columns import (
     require_usable,
 )
 from workbench.models.encoding import MOST_CATEGORIES, labelled
+from workbench.models.evaluation.owners import Owners, find_owners
 from workbench.models.parts import marked_as_test
 
 LEAST_ROWS = 4
@@ -33,13 +34,14 @@ Wanted = Literal["either", "numbers", "classes"]
 class Task:
     """`table` holds the inputs and then the target, for the `rows` of the user's table that have a target.
 
-    It holds nothing else, so that a copied row is recognised under a new id.
+    It holds nothing else, so that a copied row is recognised under a new id. `owners` is for its rows too.
     """
 
     table: Table
     rows: np.ndarray
     is_test: np.ndarray | None = None
     warnings: tuple[str, ...] = ()
+    owners: Owners | None = None
 
     @classmethod
     def of(
@@ -49,10 +51,11 @@ class Task:
         rows: np.ndarray,
         is_test: np.ndarray | None,
         warnings: Sequence[str] = (),
+        owners: Owners | None = None,
     ) -> "Task":
         # A column that was chosen by hand is an input, whatever its role.
         table = Table([*(replace(column, role="input") for column in inputs), answers])
-        task = cls(table, rows, is_test, tuple(warnings))
+        task = cls(table, rows, is_test, tuple(warnings), owners)
         if task.is_test is not None:
             if len(task.training) < LEAST_ROWS:
                 message = _("This needs at least {least} training rows with an answer, and there are {count}.")
@@ -61,6 +64,11 @@ class Task:
             if all(map(fault_of, task.training.columns[:-1])):
                 raise Refusal(_("In the training rows, no column has values to learn from."), setting="columns")
         return task
+
+    def take(self, places: np.ndarray) -> "Task":
+        is_test = None if self.is_test is None else self.is_test[places]
+        owners = self.owners.take(places) if self.owners else None
+        return Task(self.table.take(places), self.rows[places], is_test, self.warnings, owners)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -91,7 +99,8 @@ def learning_task(table: Table, target: str, columns: Sequence[str] | None, want
     table = table.take(rows) if lost_rows else table
     answers = as_answers(table[target], wanted)
     names, left_out = choose_inputs(table, columns, target, is_test := marked_as_test(table))
-    return Task.of([table[name] for name in names], answers, rows, is_test, [*lost_rows, *left_out])
+    owners, doubts = find_owners(table, names, target)
+    return Task.of([table[name] for name in names], answers, rows, is_test, [*lost_rows, *left_out, *doubts], owners)
 
 
 def rows_with_target(table: Table, target: str) -> tuple[np.ndarray, list[str]]:

@@ -18,7 +18,7 @@ from workbench.models.evaluation.giveaways import giveaway_warning
 from workbench.models.evaluation.importance import Importance, importances
 from workbench.models.evaluation.scores import ClassScore, NumberScore, Score, answers_in
 from workbench.models.evaluation.task import Task
-from workbench.models.evaluation.trials import Plan, Trial, plan_trials
+from workbench.models.evaluation.trials import ENOUGH_TESTED, Plan, Trial, plan_trials
 
 RARE, LEAST_TO_LEAD = 5, 0.05
 
@@ -51,8 +51,8 @@ def evaluate(task: Task, learner: Learner, model: Model, seed: int, is_costly: b
     return judge(task, plan, models, model, seed)
 
 
-def plan_for(task: Task, seed: int, is_costly: bool) -> Plan:
-    return plan_trials(task.table, task.is_test, seed, is_costly, task.target)
+def plan_for(task: Task, seed: int, is_costly: bool, enough: int = ENOUGH_TESTED) -> Plan:
+    return plan_trials(task.table, task.is_test, seed, is_costly, task.target, enough, task.owners)
 
 
 def judge(task: Task, plan: Plan, models: Sequence[Model], final: Model, seed: int) -> Evaluation:
@@ -87,9 +87,10 @@ def score_trials(task: Task, trials: Sequence[Trial], models: Sequence[Model]) -
         guess = category_counts(task.target.take(learned)) / len(learned) if task.classes else actual[learned].mean()
         parts.append((actual[tested], predicted, np.broadcast_to(guess, predicted.shape)))
     actual, predicted, guessed = map(np.concatenate, zip(*parts, strict=True))
+    owners = task.owners.codes[np.concatenate([tested for _learned, tested in trials])] if task.owners else None
     if task.classes:
-        return ClassScore(actual, predicted, guessed)
-    return NumberScore(actual, predicted, guessed, Style.of(task.target, digits=3))
+        return ClassScore(actual, predicted, guessed, owners)
+    return NumberScore(actual, predicted, guessed, Style.of(task.target, digits=3), owners)
 
 
 def _untested(task: Task, model: Model, plan: Plan) -> Evaluation:

@@ -1,14 +1,16 @@
 """Holds rows back from learning, so that a model can be tested on them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.blocks import Text
-from workbench.core.numbers import format_number
+from workbench.core.numbers import format_number, format_percent
 from workbench.core.table import Column, Table
 from workbench.core.words import _, ngettext
 from workbench.models.evaluation.copies import copy_groups
+from workbench.models.evaluation.owners import Owners
 from workbench.models.evaluation.task import LEAST_ROWS
 
 # Fewer rows than this are a truth table or a sum by hand, of which no row can be spared.
@@ -38,15 +40,21 @@ def plan_trials(
     is_costly: bool = False,
     target: Column | None = None,
     enough: int = ENOUGH_TESTED,
+    owners: Owners | None = None,
 ) -> Plan:
     """The marked test rows, since the others may have shaped the table's preparation, or else cross-validation.
 
     A learner that `is_costly` gets five folds, and only as many of them as it takes to test `enough` rows.
-    `target` is one of the table's columns.
+    `target` is one of the table's columns. Rows with the same one of the `owners` stay in one fold.
     """
     originals, copies = copy_groups(table, target)
     if is_test is not None:
-        return _marked_trial(originals, is_test)
+        plan = _marked_trial(originals, is_test)
+        return plan._replace(warnings=(*plan.warnings, *_owners_met(owners, plan.trials)))
+    together = []
+    if owners and not np.array_equal(joined := owners.joined(originals), originals):
+        message = _("Rows with the same “{name}” were tested together, so the score is for ones that are new.")
+        originals, together = joined, [message.format(name=owners.name)]
     if np.count_nonzero(np.bincount(originals)) < LEAST_TO_HOLD_OUT:
         return Plan([], _("There are too few different rows to hold any back for a test."))
     count = 5 if is_costly or len(table) > MOST_FOR_TEN_FOLDS else 10
@@ -65,7 +73,17 @@ def plan_trials(
         "{count} rows duplicate others. Duplicates were tested together, so that they cannot flatter the score.",
         copies,
     ).format(count=format_number(copies))
-    return Plan(trials, how.format(count=count, tested=format_number(tested)), (warning,) * bool(copies))
+    return Plan(trials, how.format(count=count, tested=format_number(tested)), (*[warning] * bool(copies), *together))
+
+
+def _owners_met(owners: Owners | None, trials: list[Trial]) -> Iterator[str]:
+    for learned, tested in trials:
+        if owners and (count := int(np.isin(owners.codes[tested], owners.codes[learned]).sum())):
+            message = _(
+                "In {share} of the test rows, “{name}” is one that the training rows have too, so new ones may score "
+                "worse. For a score on those, mark no rows as test, or all the rows of some."
+            )
+            yield message.format(share=format_percent(count / len(tested)), name=owners.name)
 
 
 def _dealt(originals: np.ndarray, target: Column | None, seed: int) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Errors are squared, so one mistyped answer could hide a law. Such rows are found, and the rest are learned from."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -54,7 +53,6 @@ def tamed_task(task: Task, fit: Callable[[Table], F]) -> tuple[F, Task, str]:
         return found, task, ""
     rows = task.training_rows[wild]
     kept = np.flatnonzero(~np.isin(task.rows, rows))
-    is_test = None if task.is_test is None else task.is_test[kept]
     message = ngettext(
         "This leaves out row {rows}, where {target} is far from the formula: check it.",
         "This leaves out rows {rows}, where {target} is far from the formula: check them.",
@@ -63,7 +61,7 @@ def tamed_task(task: Task, fit: Callable[[Table], F]) -> tuple[F, Task, str]:
     sentence = message.format(
         rows=listed((format_number(row + 1) for row in rows.tolist()), 5), target=task.target.name
     )
-    return found, replace(task, table=task.table.take(kept), rows=task.rows[kept], is_test=is_test), sentence
+    return found, task.take(kept), sentence
 
 
 def _answers(fit: Fit, table: Table) -> np.ndarray:

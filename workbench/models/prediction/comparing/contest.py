@@ -12,9 +12,9 @@ from workbench.core.model import Learner, Model
 from workbench.core.progress import part_of_progress
 from workbench.core.words import _
 from workbench.models.evaluation import ClassScore, Task
-from workbench.models.evaluation.scores import Score
-from workbench.models.evaluation.testing import score_trials
-from workbench.models.evaluation.trials import Plan, plan_trials
+from workbench.models.evaluation.scores import Score, standard_error
+from workbench.models.evaluation.testing import plan_for, score_trials
+from workbench.models.evaluation.trials import Plan
 from workbench.models.prediction.comparing.costs import Costs
 from workbench.models.prediction.comparing.entrants import Entrant
 
@@ -61,7 +61,7 @@ class Contest:
         from scipy.special import stdtr
 
         gaps, learned = self.losses(other) - self.losses(one), len(self.plan.trials[0][0])
-        variance = gaps.var(ddof=1) * (1 / len(gaps) + self.is_cross_validated / learned)
+        variance = standard_error(gaps, one.score.owners) ** 2 * (1 + self.is_cross_validated * len(gaps) / learned)
         if abs(gaps.mean()) <= 1e-12 * self.losses(None).mean():
             return 1.0
         return float(2 * stdtr(len(gaps) - 1, -abs(gaps.mean()) / math.sqrt(variance))) if variance else 0.0
@@ -90,7 +90,7 @@ def enter(task: Task, entrants: Sequence[Entrant], seed: int) -> tuple[list[tupl
 
 
 def folds_for(task: Task, seed: int) -> Plan:
-    return plan_trials(task.table, task.is_test, seed, True, task.target, ENOUGH_TESTED)
+    return plan_for(task, seed, True, ENOUGH_TESTED)
 
 
 def hold_contest(
@@ -103,7 +103,7 @@ def hold_contest(
         raise Refusal(
             _("“{name}” is the same in all the test rows, so nothing can be scored.").format(name=task.target.name)
         )
-    training = Task(task.training, task.training_rows)
+    training = replace(task.take(np.flatnonzero(~task.is_test)), is_test=None)
     if not (folds := folds_for(training, seed)).trials:
         raise Refusal(_("There are too few different training rows to choose a model by. Mark fewer rows as test."))
     with part_of_progress(0, 2):

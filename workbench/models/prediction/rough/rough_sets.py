@@ -1,6 +1,7 @@
 """Rough sets: how far some columns settle an outcome, which of them are needed, and the rules that follow."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -67,8 +68,9 @@ def rough_sets(
     Source: Pawlak, “Rough Sets: Theoretical Aspects of Reasoning about Data”, 1991.
     """
     naming = table[name] if name else naming_column(table)
-    kept = (column for column in table.columns if column is not naming or column.name in (target, *(columns or ())))
-    task = task_of_classes(Table(kept), target, columns)
+    if naming and naming.name not in (target, *(columns or ())):
+        table = table.with_column(replace(naming, role="ignored"))
+    task = task_of_classes(table, target, columns)
     if len(task.names) > MOST_COLUMNS:
         raise Refusal(
             _("Rough sets take at most {most} columns. Choose some.").format(most=MOST_COLUMNS), setting="columns"
