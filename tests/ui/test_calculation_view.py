@@ -76,6 +76,25 @@ def test_a_distribution_is_fitted_and_correlated(user, view):
     assert view.calculation.inputs[1].correlations == {"Unit cost": -0.4}
 
 
+def test_a_forecast_is_linked_by_choosing(user):
+    document = Document()
+    document.add("Sales", wb.Table({"Sold": [100.0, 104, 98, 103, 101, 97, 102, 99, 105, 100, 96, 103]}))
+    forecast = document.analyse("forecast", "Sales", "Ahead", target="Sold", methods=["naive"])
+    high = document.run(forecast.id).model.figure("high").cell
+    document.show(document.add("Plan", starting_calculation()).id)
+    view = user.take(document)[0]
+    user.click_cell(view.grid, 1, 1)
+    user.click(view.link)
+    dialog = view.findChild(LinkDialog)
+    dialog.source.setCurrentText("Ahead")
+    user.wait()
+    assert (dialog.text, dialog.picker.inputs) == ("Ahead!likely", {})
+    dialog.picker.figure.setCurrentText("high")
+    dialog.accept()
+    user.wait()
+    assert (view.sheet.source(1, 1), float(view.sheet.text(1, 1))) == ("=Ahead!high", high)
+
+
 def test_a_model_that_is_not_yet_learned_is_linked_by_choosing(user, view):
     user.click_cell(view.grid, 1, 1)
     user.click(view.link)

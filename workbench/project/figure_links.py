@@ -57,7 +57,7 @@ def read_figure_link(project: Project, text: str) -> Link:
 
 
 def figure_link(project: Project, item: Item, figure: str, arguments: Sequence[tuple[str, Argument]]) -> Link:
-    if item.kind == "network" or not (item.gives(Table) or item.gives(Model) or item.method == "forecast"):
+    if not item.has_figures:
         message = _("“{name}” is no table, calculation, forecast or learned model. Ask a network with P(…) or EU(…).")
         raise Refusal(message.format(name=item.name))
     by_id = {_id_of(project, item, name): value for name, value in arguments}

@@ -77,7 +77,7 @@ _OVER = Setting(
 )
 
 
-@method("forecast", _("Forecast"), _("What comes next?"), isolated=True, fits="nothing")
+@method("forecast", _("Forecast"), _("What comes next?"), isolated=True, fits="figures")
 def forecast(
     table: Annotated[Table, Setting(_("Data"), _("The history, with a row for each period or event."))],
     *,

@@ -1,8 +1,9 @@
-"""Chooses a figure of a table, a calculation or a learned model, for a link."""
+"""Chooses a figure of a table, a calculation, a forecast or a learned model, for a link."""
 
 from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.core.cells import parse_number
@@ -11,6 +12,7 @@ from workbench.core.model import Input, Model
 from workbench.core.numbers import format_number
 from workbench.core.table import Table
 from workbench.core.words import _
+from workbench.models.calculation.sheet import Calculation
 from workbench.project.figure_links import Argument, figure_link
 from workbench.project.items import Item, Project
 from workbench.ui.widgets import label, panel, scrolling, styled
@@ -33,6 +35,8 @@ class FigurePicker(QWidget):
             self.summary.addItems(SUMMARIES)
             form.addRow(_("Column"), self.figure)
             form.addRow(_("Figure"), self.summary)
+        elif isinstance(content, Calculation) and not content.outputs:
+            self._offer_inputs(content, form)
         else:
             self.figure.addItems([output.name for output in reversed(content.outputs)])
             form.addRow(_("Figure"), self.figure)
@@ -52,6 +56,12 @@ class FigurePicker(QWidget):
                 arguments.append((name, Formula((text,)) if (number := parse_number(text)) is None else number))
         link = figure_link(project, self._item, self.figure.currentText(), arguments)
         return replace(link, summary=self.summary.currentText())
+
+    def _offer_inputs(self, content: Calculation, form: QFormLayout) -> None:
+        """Where nothing is worked out, as in a forecast, there is nothing to set."""
+        self.figure.addItems([each.name for each in content.inputs])
+        self.figure.setCurrentIndex(max(0, self.figure.findText("likely", Qt.MatchFlag.MatchEndsWith)))
+        form.addRow(_("Figure"), self.figure)
 
     def _input_rows(self) -> QWidget:
         rows = QFormLayout()

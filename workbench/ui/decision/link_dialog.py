@@ -23,7 +23,7 @@ from workbench.ui.decision.figure_picker import FigurePicker
 from workbench.ui.session import Session
 from workbench.ui.widgets import button, column, empty, label, panel, row, say
 
-NOTHING_TO_LINK = _("There is nothing to link to. Add a network, a table, a calculation or a learned model first.")
+NOTHING_TO_LINK = _("There is nothing to link to. Add a network, a table, a calculation, a forecast or a model first.")
 
 
 def linkable(project: Project, own: str = "") -> list[Item]:
@@ -34,7 +34,7 @@ def linkable(project: Project, own: str = "") -> list[Item]:
         if isinstance(item.content, Network) and any(n.states for n in item.content.nodes)
     ]
     others = (item for item in project.items if item.kind in ("table", "prepared", "calculation", "analysis"))
-    return networks + [item for item in others if item.id != own and (item.gives(Table) or item.gives(Model))]
+    return networks + [item for item in others if item.id != own and item.has_figures]
 
 
 class StatePicker(QWidget):
