@@ -148,3 +148,12 @@ def test_an_input_can_be_like_that_of_another_calculation():
     for value, cause in {"=2 * like(Plan!Volume)": "by itself", "=like(Plan!Profit)": "takes an input"}.items():
         project.set_figure("Ours", "Sold", value)
         assert cause in figures(project.run("Ours"))["Sold"]
+
+
+def test_a_grid_of_cases_gives_what_the_same_cases_give_in_a_row():
+    formula = "=if(a > 2, min(b, a^2.5), npv(0.1, a, b)) + irr(-a, b, b) + payback(-a, b, b, 9) + previous(c)"
+    rows = [{"name": "a", "value": 1}, {"name": "b", "value": 1}, {"name": "c", "value": formula}]
+    model, down, across = wb.calculation_of(rows, 2), np.linspace(1, 4, 60)[:, None], np.linspace(1, 9, 500)
+    flat = {name: own.ravel() for name, own in zip("ab", np.broadcast_arrays(down, across), strict=True)}
+    grid = model.evaluate({"a": down, "b": across}, ["c"])[0]
+    np.testing.assert_allclose(grid, model.evaluate(flat, ["c"])[0].reshape(60, 500))

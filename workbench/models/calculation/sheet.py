@@ -142,14 +142,20 @@ class Calculation(Model, Struct, frozen=True, dict=True, omit_defaults=True, tag
         arrays = {self.figure(name).id: np.asarray(value, float) for name, value in values.items()}
         shapes = {array.shape for array in arrays.values() if array.ndim} or {(1,)}
         shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-        varying = ((id, array) for id, array in arrays.items() if array.ndim and id in self._bases)
-        flat = {id: (a if a.shape == shape else np.broadcast_to(a, shape)).ravel() for id, a in varying}
+        size = min(_BLOCK, _HISTORY_CELLS // (self.history_count * self.periods or 1))
+        varying = {id: array for id, array in arrays.items() if array.ndim and id in self._bases}
+        layout: tuple[int, ...] = (math.prod(shape),)
+        if len(shape) == 2 and 0 < shape[1] <= size and self.ask is None:
+            # In a grid, such as choices by draws, what rests on one side alone is worked out just along that side.
+            layout, size = shape, size // shape[1]
+            varying = {id: np.atleast_2d(array) for id, array in varying.items()}
+        else:
+            varying = {id: (a if a.shape == shape else np.broadcast_to(a, shape)).ravel() for id, a in varying.items()}
         fixed = {id: arrays.get(id, base) for id, base in self._bases.items()}
         wanted, formulas, carried = self._plan(tuple(outputs))
-        answers = np.empty((len(wanted), math.prod(shape)))
-        size = min(_BLOCK, _HISTORY_CELLS // (self.history_count * self.periods or 1))
-        for start in range(0, answers.shape[1], size):
-            given = fixed | {id: array[start : start + size] for id, array in flat.items()}
+        answers = np.empty((len(wanted), *layout))
+        for start in range(0, layout[0], size):
+            given = fixed | {id: a[start : start + size] if len(a) > 1 else a for id, a in varying.items()}
             working = Working(self.by_id, formulas, self.ask or unlinked)
             for period in range(1, self.periods + 1):
                 working.advance(given, formulas if period == self.periods else carried)
