@@ -1,5 +1,8 @@
 """Why a model gives a row its answer: in the model's own words, or else by the inputs that moved the answer most."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from workbench.core.model import Input, Model
@@ -12,6 +15,8 @@ from workbench.models.columns import dates_of
 MOST_NAMED, MOST_STAND_INS, ROWS_AT_ONCE = 3, 4, 20_000
 # The work grows with the rows and with the square of the inputs.
 MOST_CELLS = 1_000_000_000
+# Writes a number to so many digits.
+Writer = Callable[[float, int], str]
 
 
 def reasons_for(model: Model, rows: Table, answers: Table) -> tuple[Column, str]:
@@ -20,10 +25,11 @@ def reasons_for(model: Model, rows: Table, answers: Table) -> tuple[Column, str]
         return Column("reason", "text", own.values, own.labels), ""
     count = min(len(rows), MOST_CELLS // len(rows.columns) ** 2)
     known, codes = {"": -1}, np.full(len(rows), -1, np.int32)
+    write = cache(lambda value, digits: format_number(value, digits=digits))
     for at, start in enumerate(starts := range(0, count, ROWS_AT_ONCE)):
         asked = rows.take(some := slice(start, min(start + ROWS_AT_ONCE, count)))
         with part_of_progress(at, len(starts)):
-            texts = _sentences(asked, *_moves(model, asked, answers.take(some)))
+            texts = _sentences(asked, *_moves(model, asked, answers.take(some)), write)
         codes[some] = [known.setdefault(text, len(known) - 1) for text in texts]
     note = _(
         "A reason names the inputs that moved the answer most, each against a typical value. "
@@ -65,7 +71,7 @@ def _stand_ins(each: Input, column: Column) -> list[Column]:
     return [Column(each.name, each.kind, dates_of(cells) if each.kind == "date" else cells, id=column.id)]
 
 
-def _sentences(rows: Table, moves: np.ndarray, is_class: bool) -> list[str]:
+def _sentences(rows: Table, moves: np.ndarray, is_class: bool, write: Writer) -> list[str]:
     sizes, parts = np.abs(moves), [list[str]() for _row in range(len(rows))]
     # For a class, what speaks for it comes first. A move that is small beside the row's largest is not worth a mention.
     order = np.argsort(-np.where(is_class & (moves < 0), sizes / 1e6, sizes), axis=0, kind="stable")[:MOST_NAMED]
@@ -75,17 +81,21 @@ def _sentences(rows: Table, moves: np.ndarray, is_class: bool) -> list[str]:
         for at, column in enumerate(rows.columns):
             report_progress()
             own = np.flatnonzero((places == at) & (sizes[at] > least))
-            moved = _written(np.round(100 * moves[at, own], 1) if is_class else moves[at, own], 2 if is_class else 3)
-            cells = _written(column.values[own], 4) if column.kind == "number" else column.take(own).cells()
-            for row, cell, move in zip(own.tolist(), cells, moved, strict=True):
+            sized = (np.round(100 * moves[at, own], 1), 2) if is_class else (moves[at, own], 3)
+            cells = _written(column.values[own], 4, write) if column.kind == "number" else column.take(own).cells()
+            for row, cell, move in zip(own.tolist(), cells, _written(*sized, write), strict=True):
                 parts[row].append(
                     template.format(name=column.name, value=cell, move=move if "−" in move else f"+{move}")
                 )
     return ["; ".join(own) or _("No single input moves the answer") for own in parts]
 
 
-def _written(values: np.ndarray, digits: int) -> list[str]:
-    """Each different value is written once."""
-    different, places = np.unique(values, return_inverse=True)
-    texts = [format_number(value, digits=digits) for value in different.tolist()]
+def _written(values: np.ndarray, digits: int, write: Writer) -> list[str]:
+    """Values that round alike are written once. One that lies half-way is left for the writer to round."""
+    with np.errstate(all="ignore"):
+        scales = 10 ** np.maximum(0, digits - 1 - np.floor(np.log10(sizes := np.abs(values))))
+        rounded = np.round(scaled := values * scales)
+        is_plain = (np.abs(scaled - rounded) < 0.499) & (sizes > 1e-4) & (sizes < 1e12)
+        different, places = np.unique(np.where(is_plain, rounded / scales, values), return_inverse=True)
+    texts = [write(value, digits) for value in different.tolist()]
     return [texts[at] for at in places.tolist()]

@@ -43,9 +43,11 @@ class Arima:
                     then = self._fitted_to = history
                 # The weights hold on the scale that they were fitted to.
                 gain, shift = history.spread / then.spread, (history.centre - then.centre) / then.spread
-                values = values * gain + shift
-                runs = (_model(values, form).filter(weights, cov_type="none") for form, weights in self._fits)
-                return history.restored((np.mean([run.forecast(history.steps) for run in runs], axis=0) - shift) / gain)
+                # Through missing values the filter forecasts, and statsmodels need build no report of the fit.
+                values = np.r_[values * gain + shift, np.full(history.steps, np.nan)]
+                runs = (_model(values, form).filter(weights, return_ssm=True) for form, weights in self._fits)
+                ahead = np.mean([run.forecasts[0, -history.steps :] for run in runs], axis=0)
+                return history.restored((ahead - shift) / gain)
             except (np.linalg.LinAlgError, ValueError):
                 return np.full(history.steps, np.nan)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from workbench.core.errors import Refusal
 from workbench.core.model import Distribution
@@ -16,6 +16,8 @@ from workbench.models.risk.distributions import family_of
 MOST_VALUES_LISTED, DIGITS = 12, 4
 # A family's name, its parameters, and the same as scipy has it.
 Candidate = tuple[str, tuple[float, ...], Any]
+# At places between 0 and 1, given the peak. Written out, since a search asks hundreds of times and scipy checks each.
+LogDensity = Callable[[np.ndarray, float], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,13 @@ class Sample:
             logs = law.logpmf(values)
         elif self.is_whole:
             # Far up the tail, the chances below a value are too close to 1 to subtract.
-            logs = np.log(np.where(below < 0.5, up_to - below, law.sf(values - 0.5) - law.sf(values + 0.5)))
-            logs = np.where(np.isfinite(logs), logs, law.logpdf(values))
+            chances, far = up_to - below, below > 0.99
+            chances[far] = law.sf(values[far] - 0.5) - law.sf(values[far] + 0.5)
+            lost = ~np.isfinite(logs := np.log(chances))
+            logs[lost] = law.logpdf(values[lost])
         else:
             logs = law.logpdf(values)
-        score = len(distribution.parameters) * math.log(len(self.values)) - 2 * float(logs @ self.counts)
+        score = len(distribution.parameters) * math.log(len(self.values)) - 2 * float((logs * self.counts).sum())
         seen = np.cumsum(np.r_[0, self.counts]) / len(self.values)
         gap = float(np.abs([seen[1:] - up_to, seen[:-1] - below]).max())
         return Fit(distribution, law, score, gap) if math.isfinite(score + gap) else None
@@ -102,8 +106,8 @@ class Sample:
         low, high = least - margin, most + margin
         low = max(low, 0) if least >= 0 and not self.is_whole else low
         yield "uniform", (low, high), stats.uniform(low, high - low)
-        yield self._three_points("triangular", stats.triang, lambda peak: (peak,))
-        yield self._three_points("pert", stats.beta, lambda peak: (1 + 4 * peak, 5 - 4 * peak))
+        yield self._three_points("triangular", stats.triang, lambda peak: (peak,), _log_triangular)
+        yield self._three_points("pert", stats.beta, _pert_shapes, _log_pert)
         if least >= 0:
             yield "exponential", (mean,), stats.expon(scale=mean)
         # Far from zero these all look like the normal, and their fits lose their precision.
@@ -119,7 +123,9 @@ class Sample:
             shapes = np.exp(_least(lambda logs: stats.beta.nnlf((*np.exp(logs), 0, 1), values), np.log(start)))
             yield "beta", tuple(shapes), stats.beta(*shapes)
 
-    def _three_points(self, kind: str, family: Any, shapes: Callable[[float], tuple[float, ...]]) -> Candidate:
+    def _three_points(
+        self, kind: str, family: Any, shapes: Callable[[float], tuple[float, ...]], logs: LogDensity
+    ) -> Candidate:
         """The ends are searched for beyond the values seen, and the peak between the ends."""
         least, span = self.distinct[0], np.ptp(self.distinct)
         scaled, weights = (self.distinct - least) / span, self.counts / len(self.values)
@@ -130,9 +136,11 @@ class Sample:
 
         def misfit(free: np.ndarray) -> float:
             peak, low, width = placed(free)
-            return -float(family.logpdf(scaled, *shapes(peak), low, width) @ weights)
+            return math.log(width) - float((logs((scaled - low) / width, peak) * weights).sum())
 
-        peak, low, width = placed(_least(misfit, np.array([-3, -3, np.clip(6 * (scaled @ weights) - 3, -1.2, 1.2)])))
+        peak, low, width = placed(
+            _least(misfit, np.array([-3, -3, np.clip(6 * (scaled * weights).sum() - 3, -1.2, 1.2)]))
+        )
         low, width = least + low * span, width * span
         return kind, (low, low + peak * width, low + width), family(*shapes(peak), low, width)
 
@@ -147,6 +155,19 @@ class Sample:
         if variance < mean:
             tries = max(most, round(mean**2 / (mean - variance)))
             yield "binomial", (tries, mean / tries), stats.binom(tries, mean / tries)
+
+
+def _log_triangular(places: np.ndarray, peak: float) -> np.ndarray:
+    return np.asarray(np.log(2 * np.minimum(places / peak, (1 - places) / (1 - peak))))
+
+
+def _pert_shapes(peak: float) -> tuple[float, float]:
+    return 1 + 4 * peak, 5 - 4 * peak
+
+
+def _log_pert(places: np.ndarray, peak: float) -> np.ndarray:
+    rise, fall = _pert_shapes(peak)
+    return np.asarray((rise - 1) * np.log(places) + (fall - 1) * np.log(1 - places) - special.betaln(rise, fall))
 
 
 def _least(misfit: Callable[[np.ndarray], float], start: np.ndarray) -> np.ndarray:

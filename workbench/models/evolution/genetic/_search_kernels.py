@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.compiling import kernel
-from workbench.models.prediction.rules._kernels import evidence_for
+from workbench.models.prediction.rules._kernels import bit_count, evidence_for
 
 # A condition's genes are its column, its test, and two places among the column's levels.
 UNUSED, UP_TO, FROM, BETWEEN = range(4)
@@ -32,13 +32,6 @@ def conditions(
     return found
 
 
-@kernel("i8(i8)")
-def _bits(word: int) -> int:
-    word -= (word >> 1) & 0x5555555555555555
-    word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333)
-    return (((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101) >> 56
-
-
 @kernel("i8[:, ::1](i8[:, :, ::1], i8[::1], i8[:, ::1], i8[:, ::1], i8[::1], i8[::1])")
 def covered(
     rules: np.ndarray,
@@ -61,7 +54,7 @@ def covered(
                     rows[word] &= at_least[low, word] & up_to[high, word]
         hits = size = 0
         for word in range(len(rows)):
-            hits, size = hits + _bits(rows[word] & wanted[word]), size + _bits(rows[word])
+            hits, size = hits + bit_count(rows[word] & wanted[word]), size + bit_count(rows[word])
         counts[0, member], counts[1, member] = hits, size
     return counts
 

@@ -8,7 +8,6 @@ import numpy as np
 from workbench.core.blocks import Chart
 from workbench.core.chart import Axis, Line
 from workbench.core.numbers import format_number
-from workbench.core.progress import report_progress
 from workbench.core.table import Column
 from workbench.core.words import _
 from workbench.models.evolution.genetic import _search_kernels as kernels
@@ -17,17 +16,11 @@ from workbench.models.evolution.genetic.coding import Genes
 from workbench.models.evolution.genetic.engine import Engine, Generation, Recipe
 from workbench.models.evolution.genetic.landscape import member_marks
 from workbench.models.evolution.genetic.steps import Evolution
+from workbench.models.prediction.rules.levels import packed
 from workbench.models.prediction.rules.rule import conditions_words
 from workbench.models.prediction.rules.search import Combination, Found, Search
 
 TEST_SIGNS = "–", "≤", "≥", "↔"
-
-
-def _packed(is_member: np.ndarray) -> np.ndarray:
-    """Sets of rows, which lie along the last axis, as bits."""
-    report_progress()
-    spare = np.zeros((*is_member.shape[:-1], -is_member.shape[-1] % 64), bool)
-    return np.packbits(np.concatenate([is_member, spare], axis=-1), axis=-1).view(np.int64)
 
 
 class EvolvedSearch(Search):
@@ -38,9 +31,9 @@ class EvolvedSearch(Search):
         self._recipe, self.runs = recipe, list[tuple[float, Evolution]]()
         self.counts = np.array([each.count for each in self.columns])
         self.reach = np.array([each.count + (each.codes == each.count).any() for each in self.columns])
-        levels = [(each.codes, np.arange(each.count + 1)[:, None]) for each in self.columns]
-        self.up_to = np.vstack([_packed(codes <= level) for codes, level in levels])
-        self.at_least = np.vstack([_packed(codes >= level) for codes, level in levels])
+        alone = [np.array([packed(each.codes == level) for level in range(each.count + 1)]) for each in self.columns]
+        self.up_to = np.vstack([np.bitwise_or.accumulate(sets) for sets in alone])
+        self.at_least = np.vstack([np.bitwise_or.accumulate(sets[::-1])[::-1] for sets in alone])
         self.places = max(int(self.reach.max()), 2)
         sizes = [max(len(columns), 2), len(TEST_SIGNS), self.places, self.places]
         self.genes = Genes(np.tile(sizes, self.length), np.tile([False, False, True, True], self.length))
@@ -67,7 +60,7 @@ class RuleContest:
     axis, sign = Axis(_("Evidence for the rule")), 1
 
     def __init__(self, search: EvolvedSearch, is_left: np.ndarray, is_positive: np.ndarray) -> None:
-        self._search, self._left, self._wanted = search, _packed(is_left), _packed(is_left & is_positive)
+        self._search, self._left, self._wanted = search, packed(is_left), packed(is_left & is_positive)
         self._rows, self._positives = int(is_left.sum()), int((is_left & is_positive).sum())
         self.names = (_("column"), _("test"), _("place"), _("other place")) * search.length
 

@@ -22,6 +22,7 @@ from workbench.models.prediction.comparing.contest import Contest, enter, folds_
 from workbench.models.prediction.comparing.costs import Costs, ThresholdModel
 from workbench.models.prediction.comparing.entrants import Entrant, find_entrants
 from workbench.models.prediction.comparing.standings import standings, verdict
+from workbench.models.prediction.margins.machine import MarginModel
 from workbench.models.prediction.statistics.settings import Event, Inputs, Rows, Target
 from workbench.models.showing import NewRows, answer_new_rows
 
@@ -97,7 +98,9 @@ def compare_models(
         note for each, _learner in suited for note in getattr(each.module, "learner_notes", lambda _task: ())(task)
     ]
     warnings = [*giveaway_warnings(task, seed), *result.warnings, *(excuses if methods else ()), *failures, *notes]
-    warnings += [*model.predict(task.training).notes, *doubts]
+    # A machine would compare every row with every support vector, for answers that nobody reads.
+    gaps = model.encoding.notes(task.training) if isinstance(model, MarginModel) else model.predict(task.training).notes
+    warnings += [*gaps, *doubts]
     left_out = [Text("left_out", _("Methods that do not suit"), " ".join(excuses), "working")] * bool(excuses)
     return replace(result, blocks=(*answers, *result.blocks, *left_out), warnings=tuple(dict.fromkeys(warnings)))
 

@@ -1,6 +1,8 @@
 """A trained support vector machine as plain arrays, and how scikit-learn's solvers make one."""
 
 import warnings
+from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations
 from typing import Any, Literal
 
@@ -14,7 +16,7 @@ from workbench.models.evaluation import class_answers
 from workbench.models.prediction.statistics.odds import log_shares
 
 Kernel = Literal["radial", "linear", "polynomial"]
-DEGREE, CELLS_A_BLOCK, MOST_ITERATIONS = 3, 250_000, 1_000_000
+DEGREE, CELLS_A_BLOCK, MOST_ITERATIONS = 3, 100_000, 1_000_000
 
 
 class Capacity(Struct, frozen=True):
@@ -25,6 +27,22 @@ class Capacity(Struct, frozen=True):
     gamma: float
     tube: float
     primal: bool = False
+
+    def likenesses(self, points: np.ndarray, vectors: np.ndarray) -> Iterator[np.ndarray]:
+        """The curved kernel of a few of the points at a time with every vector."""
+        if self.kernel == "radial":
+            # −|p − v|² = 2 p·v − |p|² − |v|², which two more columns turn into one product.
+            points = np.column_stack([2 * points, -(points**2).sum(axis=1), -np.ones(len(points))])
+            vectors = np.column_stack([vectors, np.ones(len(vectors)), (vectors**2).sum(axis=1)])
+        scaled, size = self.gamma * vectors.T, max(16, CELLS_A_BLOCK // max(len(vectors), 1))
+        for start in range(0, max(len(points), 1), size):
+            report_progress()
+            block = points[start : start + size] @ scaled
+            if self.kernel == "radial":
+                yield np.exp(block.clip(-600, 0, out=block), out=block)
+            else:
+                block = block.clip(-1e30, 1e30, out=block) + 1
+                yield reduce(np.multiply, [block] * DEGREE)
 
 
 class Machine(Struct, frozen=True):
@@ -43,21 +61,8 @@ class Machine(Struct, frozen=True):
         """Rows × borders. The margin lies between −1 and 1."""
         if self.capacity.kernel == "linear":
             return np.asarray(points @ self.weights + self.offsets)
-        values, size = np.empty((len(points), len(self.offsets))), max(16, CELLS_A_BLOCK // max(len(self.vectors), 1))
-        gamma = self.capacity.gamma
-        scaled, lengths = gamma * self.vectors.T, gamma * (self.vectors**2).sum(axis=1) / 2
-        for start in range(0, len(points), size):
-            report_progress()
-            block = points[start : start + size]
-            likeness = block @ scaled
-            if self.capacity.kernel == "radial":
-                likeness -= lengths
-                likeness -= gamma * (block**2).sum(axis=1, keepdims=True) / 2
-                np.exp(2 * likeness.clip(-300, 0), out=likeness)
-            else:
-                likeness = np.power(likeness.clip(-1e30, 1e30) + 1, DEGREE)
-            values[start : start + size] = likeness @ self.weights + self.offsets
-        return values
+        blocks = self.capacity.likenesses(points, self.vectors)
+        return np.asarray(np.vstack([block @ self.weights for block in blocks]) + self.offsets)
 
     def scores(self, points: np.ndarray, classes: int) -> np.ndarray:
         """Classes × rows: how far each row is on that class's side of the border that favours it least."""

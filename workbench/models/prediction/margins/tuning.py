@@ -1,6 +1,7 @@
 """Chooses a machine's capacity on rows set aside from those that it is given, and then trains it."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -8,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from workbench.core.parallel import each_of
 from workbench.core.table import Table
 from workbench.models.encoding import Encoding
-from workbench.models.evaluation.trials import plan_trials
+from workbench.models.evaluation.trials import Trial, plan_trials
 from workbench.models.parts import drawn_rows
 from workbench.models.prediction.margins.machine import Capacity, Kernel, Machine, MarginModel, train
 from workbench.models.prediction.statistics.odds import log_shares
 
 # The exact solver's time grows with the square of the rows or worse.
 MOST_WITH_KERNEL, MOST_EXACT_LINEAR = 8000, 2000
-MOST_TO_TUNE, MOST_TO_TUNE_PRIMAL, TRIALS = 1500, 10_000, 3
+MOST_TO_TUNE, MOST_TO_TUNE_PRIMAL, TRIALS, FEW_ROWS = 1500, 10_000, 3, 500
 COSTS = {"linear": (0.0001, 0.001, 0.01, 0.1, 1, 10), "radial": (0.1, 1, 10, 100), "polynomial": (0.01, 0.1, 1, 10)}
 BENDS, COST_WHILE_BENDING = (0.25, 1, 4, 16), 10
 # Without rows to spare, the margin is all but hard, as in a sum by hand.
@@ -89,7 +91,7 @@ class Recipe(Struct, frozen=True):
 
         @cache
         def tried(capacity: Capacity) -> Rung:
-            return _rung(points, answers, len(target.labels), trials, capacity)
+            return _rung(points, answers, len(target.labels), trials, capacity, is_charted)
 
         chosen, ladder = capacity(self.cost or COST_UNTUNED, self.bend or 1), []
         if trials:
@@ -115,9 +117,12 @@ class Recipe(Struct, frozen=True):
 
 
 def _rung(
-    points: np.ndarray, answers: np.ndarray, classes: int, trials: Sequence[Sequence[np.ndarray]], capacity: Capacity
+    points: np.ndarray, answers: np.ndarray, classes: int, trials: Sequence[Trial], capacity: Capacity, is_charted: bool
 ) -> Rung:
-    machines = [train(points[learned], answers[learned], capacity)[0] for learned, _tested in trials]
+    parts = [(points[learned], answers[learned]) for learned, _tested in trials]
+    # The threads share one list of filters, which each changes and restores. This restores it last.
+    with warnings.catch_warnings(action="ignore"):
+        machines = each_of(len(parts), lambda at: train(*parts[at], capacity)[0], len(parts[0][1]) > FEW_ROWS)
 
     def outputs(machine: Machine, rows: np.ndarray) -> np.ndarray:
         return machine.scores(points[rows], classes) if classes else machine.values(points[rows]).T
@@ -129,7 +134,8 @@ def _rung(
 
     tested = np.concatenate([rows for _learned, rows in trials])
     found = np.hstack([outputs(machine, rows) for machine, (_learned, rows) in zip(machines, trials, strict=True)])
-    training, validation = error(outputs(machines[0], trials[0][0]), trials[0][0]), error(found, tested)
+    training = error(outputs(machines[0], trials[0][0]), trials[0][0]) if is_charted else math.nan
+    validation = error(found, tested)
     if not classes:
         return Rung(capacity, training, validation, NEGLIGIBLE * validation, 0, 1, machines[0])
     # As in Platt's scaling, the answers are softened a little, so that a faultless few rows do not make it certain.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import islice, zip_longest
-from operator import and_
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.prediction.rough.decision_table import DecisionTable
 from workbench.models.prediction.rough.reducts import NO_ATTRIBUTES, Reduct, also_meeting, masks_of, members
+from workbench.models.prediction.rules.levels import packed
 from workbench.models.prediction.rules.rule import IfThen
 from workbench.models.prediction.rules.rule_list import RuleList
 
@@ -73,39 +73,21 @@ class _All(NamedTuple):
 
 
 class _Covering:
-    """Sets of indiscernibility classes are the bits of whole numbers."""
+    """Sets of indiscernibility classes are bits."""
 
     def __init__(self, table: DecisionTable) -> None:
         self.table = table
-        self.sharing = cache(lambda attribute, level: _bits(table.values[attribute] == level))
+        self.sharing = cache(lambda attribute, level: packed(table.values[attribute] == level))
 
     def rules(self, decision: int, seeds: np.ndarray, allowed: np.ndarray) -> Iterator[Reduced]:
-        wanted, barred = _bits(seeds), _bits(~allowed)
+        from workbench.models.prediction.rough._kernels import least_conditions
+
+        wanted, barred = packed(seeds), packed(~allowed)
         order = np.argsort(-self.table.counts[:, decision], kind="stable")
         for seed in order[seeds[order]].tolist():
-            if wanted & (1 << seed):
+            if wanted.item(seed // 64) >> seed % 64 & 1:
                 report_progress()
-                sets = [self.sharing(at, level) for at, level in enumerate(self.table.values[:, seed].tolist())]
-                chosen = _least_conditions(sets, wanted, barred)
-                wanted &= ~reduce(and_, (sets[at] for at in chosen), wanted)
-                yield seed, chosen
-
-
-def _least_conditions(sets: list[int], wanted: int, barred: int) -> Reduct:
-    """Adds the condition with the best FOIL gain until nothing barred is left, and then drops spare ones."""
-    chosen, left = list[int](), barred
-    while left:
-        hits = np.array([(wanted & each).bit_count() for each in sets])
-        misses = np.array([(left & each).bit_count() for each in sets])
-        before = wanted.bit_count() / (wanted | left).bit_count()
-        gains = np.where(misses < left.bit_count(), hits * np.log(hits / (hits + misses) / before), -np.inf)
-        chosen.append(best := int(gains.argmax()))
-        wanted, left = wanted & sets[best], left & sets[best]
-    for spare in chosen[::-1]:
-        if not reduce(and_, (sets[at] for at in chosen if at != spare), barred):
-            chosen.remove(spare)
-    return tuple(sorted(chosen))
-
-
-def _bits(flags: np.ndarray) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+                sets = np.array([self.sharing(*each) for each in enumerate(self.table.values[:, seed].tolist())])
+                chosen = np.flatnonzero(least_conditions(sets, wanted, barred))
+                wanted &= ~np.bitwise_and.reduce(sets[chosen])
+                yield seed, tuple(chosen.tolist())

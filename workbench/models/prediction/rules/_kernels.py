@@ -1,8 +1,15 @@
-"""The compiled loop of the limited search."""
+"""The compiled loops of the searches for rules."""
 
 import numpy as np
 
 from workbench.core.compiling import kernel
+
+
+@kernel("i8(i8)")
+def bit_count(word: int) -> int:
+    word -= (word >> 1) & 0x5555555555555555
+    word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333)
+    return (((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101) >> 56
 
 
 @kernel("f8(i8, i8, i8, i8, f8[::1])")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.core.progress import report_progress
 from workbench.core.table import Column, Table
 from workbench.core.words import _, listed
 from workbench.models.bins import binned, equal_frequency_cuts
@@ -68,6 +69,14 @@ class Levels:
                 if lower < cut <= upper:
                     return cut + 0.0
         return upper
+
+
+def packed(is_member: np.ndarray) -> np.ndarray:
+    """A set of rows as the bits of whole words, the first row in the lowest."""
+    report_progress()
+    words = np.zeros(-(-len(is_member) // 64), "<i8")
+    words.view(np.uint8)[: -(-len(is_member) // 8)] = np.packbits(is_member, bitorder="little")
+    return words
 
 
 def known_amounts(column: Column) -> np.ndarray:

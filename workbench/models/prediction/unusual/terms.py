@@ -94,7 +94,7 @@ def robust_fit(design: Design, values: np.ndarray) -> Fit:
     is_kept, widened = ~np.isnan(target), design
     for turn in range(3):
         report_progress()
-        chosen = widened.only(_chosen(widened.matrix[:, is_kept], target[is_kept]))
+        chosen = widened.only(_chosen(widened.matrix.compress(is_kept, axis=1), target[is_kept]))
         fit, is_kept = _trimmed_fit(chosen, target, is_kept)
         if not fit.terms:
             break
@@ -114,14 +114,19 @@ def _products(design: Design, names: Sequence[str]) -> list[Term]:
 
 
 def _chosen(matrix: np.ndarray, target: np.ndarray) -> list[int]:
-    """Forward selection, for as long as a term explains more than the best of so many would by chance."""
+    """Forward selection, for as long as a term explains more than the best of so many would by chance.
+
+    The `matrix` is overwritten.
+    """
     rows, chosen = len(target), list[int]()
-    is_known = ~np.isnan(matrix)
-    matrix = np.where(is_known, matrix, 0)
-    matrix = (matrix - (matrix.sum(axis=1) / np.maximum(is_known.sum(axis=1), 1))[:, None]) * is_known
+    is_gap = np.isnan(matrix)
+    known = rows - np.count_nonzero(is_gap, axis=1)
+    np.copyto(matrix, 0, where=is_gap)
+    matrix -= (matrix.sum(axis=1) / np.maximum(known, 1))[:, None]
+    np.copyto(matrix, 0, where=is_gap)
     left, sizes = target - target.mean(), np.einsum("ij,ij->i", matrix, matrix)
     # A term with many gaps would leave as many rows unjudged.
-    least, floor = np.where(is_known.sum(axis=1) > 0.6 * rows, 1e-9 * sizes + 1e-12, np.inf), 1e-22 * (left @ left)
+    least, floor = np.where(known > 0.6 * rows, 1e-9 * sizes + 1e-12, np.inf), 1e-22 * (left @ left)
     basis, price = np.zeros((0, rows)), 2 * math.log(len(matrix) + 1) + 6
     while len(matrix) and len(chosen) < min(MOST_TERMS, rows // 5) and left @ left > floor:
         gains = np.where(sizes > least, (matrix @ left) ** 2 / np.maximum(sizes, least), 0)
