@@ -22,6 +22,7 @@ from workbench.models.bayes.learning.variables import choose_columns
 from workbench.models.bayes.model import NetworkModel
 from workbench.models.bins import total_bits
 from workbench.models.columns import require_rows
+from workbench.models.evaluation.owners import find_owners
 from workbench.models.evaluation.task import LEAST_ROWS, Task, require_classes
 from workbench.models.parts import marked_as_test, training_rows
 from workbench.models.showing import MOST_BARS
@@ -90,7 +91,9 @@ def learn_structure(
     structure = find_structure(used, rows, recipe)
     network, has_settled = structure.fitted()
     model = NetworkModel(network, target or "", makings=_makings(used))
-    evaluation = try_structure(used, marked_as_test(table), recipe, structure, model)
+    owners, doubts = find_owners(table, [column.name for column in used], target)
+    evaluation = try_structure(used, marked_as_test(table), owners, recipe, structure, model)
+    evaluation = evaluation._replace(warnings=(*evaluation.warnings, *doubts))
     arrows = _arrow_listing(structure)
     caution = _("Arrows learned from data do not prove cause: many could point the other way and fit as well.")
     blocks = (

@@ -15,6 +15,7 @@ from workbench.models.bayes.model import NetworkModel
 from workbench.models.bins import binned
 from workbench.models.columns import numbers_in
 from workbench.models.evaluation import Evaluation, Task
+from workbench.models.evaluation.owners import Owners
 from workbench.models.evaluation.scores import clear_gain
 from workbench.models.evaluation.task import as_answers
 from workbench.models.evaluation.testing import judge, plan_for
@@ -22,15 +23,20 @@ from workbench.models.evaluation.trials import plan_trials
 
 
 def try_structure(
-    columns: Sequence[Column], is_test: np.ndarray | None, recipe: Recipe, final: Structure, model: NetworkModel
+    columns: Sequence[Column],
+    is_test: np.ndarray | None,
+    owners: Owners | None,
+    recipe: Recipe,
+    final: Structure,
+    model: NetworkModel,
 ) -> Evaluation:
     """In each trial the ranges, arrows and tables are learned afresh. Only the target's ranges, the classes, stay."""
     every_row, task = np.arange(len(columns[0])), None
     if recipe.target is None:
-        plan, rows = plan_trials(Table(columns), is_test, recipe.seed, is_costly=True), every_row
+        plan, rows = plan_trials(Table(columns), is_test, recipe.seed, is_costly=True, owners=owners), every_row
     else:
         columns = [_in_ranges(each, model.target_node.cuts) if each.name == recipe.target else each for each in columns]
-        task = _task(columns, recipe.target, is_test)
+        task = _task(columns, recipe.target, is_test, owners)
         plan, rows = plan_for(task, recipe.seed, is_costly=True), task.rows
     models, logs = [], []
     for _learned, tested in plan.trials:
@@ -56,7 +62,7 @@ def _in_ranges(column: Column, cuts: Sequence[float]) -> Column:
     return binned(column, np.array(cuts)) if cuts else column
 
 
-def _task(columns: Sequence[Column], target: str, is_test: np.ndarray | None) -> Task:
+def _task(columns: Sequence[Column], target: str, is_test: np.ndarray | None, owners: Owners | None) -> Task:
     table = Table(columns)
     rows = np.flatnonzero(~table[target].missing)
     warning = _("“{name}” is missing in {rows}, which could not be tested.")
@@ -64,7 +70,9 @@ def _task(columns: Sequence[Column], target: str, is_test: np.ndarray | None) ->
     table = table.take(rows) if lost else table
     inputs = [column for column in table.columns if column.name != target]
     is_test = None if is_test is None else is_test[rows]
-    return Task.of(inputs, as_answers(table[target], "classes"), rows, is_test, warnings)
+    return Task.of(
+        inputs, as_answers(table[target], "classes"), rows, is_test, warnings, owners.take(rows) if owners else None
+    )
 
 
 def _as_a_whole(logs: np.ndarray, unlinked: np.ndarray) -> tuple[str, tuple[Block, ...]]:
