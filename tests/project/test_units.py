@@ -59,6 +59,22 @@ def test_typing_a_share_back_changes_nothing(project):
     assert project["T"].content["Margin"].fingerprint == before.fingerprint
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda project: project.paste("T", 0, "Margin", "0.2\n15"),
+        lambda project: project.fill("T", range(3), "Margin", "15"),
+        lambda project: project.replace("T", "7%", "15"),
+    ],
+)
+def test_a_bare_number_does_not_become_a_hundred_times_the_percentage(project, edit):
+    with pytest.raises(wb.Refusal, match=r"a bare 15 would be 1500%\. Write 15%"):
+        edit(project)
+    project.paste("T", 0, "Margin", "0.2\n150%")
+    project.paste("T", 2, "Margin", "2")
+    assert project["T"].content["Margin"].cells() == [0.2, 1.5, 2]
+
+
 def test_typed_cells_give_an_empty_column_its_unit(project):
     project.paste("T", 0, project.insert_column("T"), [["€5", "2 km"], ["€6", "3 km"]])
     project.set_cells("T", {(2, "Column 5"): "7", (2, "Column 6"): "9 km"})
