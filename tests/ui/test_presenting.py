@@ -8,7 +8,7 @@ from workbench.models.neural.mlp.points import made_points
 from workbench.project.rehearsal import Rehearsal
 from workbench.project.talk_editor import staged
 from workbench.ui.preferences import Preferences
-from workbench.ui.presenting import scenes
+from workbench.ui.presenting import handout, scenes
 from workbench.ui.presenting.handout import write_handout
 from workbench.ui.presenting.stage import Stage
 from workbench.ui.tree.layout import Spot
@@ -247,6 +247,22 @@ def test_a_handout_has_each_scene_as_it_ends_or_as_it_begins(talk, tmp_path, qap
     assert steps.frame(2).caption in solved and steps.frame(0).caption in blank
     pictures = [re.findall('<img[^>]* src="([^"]*)"', page) for page in (solved, blank)]
     assert [one == other for one, other in zip(*pictures, strict=True)] == [False, False, True]
+
+
+def test_a_handout_has_no_empty_filter_and_no_heading_without_its_chart(tmp_path, qapp, monkeypatch):
+    project, shown = wb.Document(), []
+    project.add("Points", wb.Table({"x": list(range(26)), "class": ["A"] * 10 + ["B"] * 16}))
+    project.add_scene("Table", "", "Points")
+    project.add_scene("Tree", "", project.analyse("tree", "Points", target="class").id)
+
+    def look(live, *_format):
+        assert not any(line.isVisible() for line in live.findChildren(handout.FilterLine))
+        shown.extend(part.title.text() for part in live.findChildren(handout.Titled) if part.isVisible())
+        return b""
+
+    monkeypatch.setattr(handout, "picture_bytes", look)
+    write_handout(project, tmp_path / "h.html")
+    assert "The tree for class" in shown and "Which inputs matter" not in shown
 
 
 def test_a_talk_that_fails_says_so(user, talk, monkeypatch, qtbot):

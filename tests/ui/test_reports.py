@@ -86,6 +86,17 @@ def test_pages_hold_every_strip_and_no_heading_ends_one(qapp):
     assert pages[-1][0] is strips[-1].head and not any(page[-1].above == 26 for page in pages)
 
 
+def test_a_note_stays_on_the_page_of_its_picture(qapp):
+    half = Picture("", b"", 100, pdf.PAGE_HEIGHT // 2 - 5)
+    assert [len(page) for page in pdf._dealt(pdf._all_strips([half, half, Paragraph("A note", "note")]))] == [1, 2]
+
+
+def test_a_heading_after_a_short_section_goes_with_its_picture(qapp):
+    half, heading = Picture("", b"", 100, pdf.PAGE_HEIGHT // 2), Paragraph("Next", "heading")
+    parts = [half, heading, Paragraph("One\nTwo\nThree\nFour"), heading, Paragraph("Words"), half]
+    assert [len(page) for page in pdf._dealt(pdf._all_strips(parts))] == [6, 3]
+
+
 def test_the_command_line_writes_a_pdf_and_refuses_other_endings(command, tmp_path, qapp):
     apply_theme("dark")
     command("report", "example:warehouse", tmp_path / "r.pdf")

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QPushButton, QScrollArea, QToolButton, QWidget
 
 from workbench.core.errors import Refusal
@@ -17,18 +17,24 @@ from workbench.formats.atomic import write_file
 from workbench.project.document import Document
 from workbench.project.rehearsal import Rehearsal
 from workbench.project.talks import Scene
+from workbench.ui.network.view import NetworkView
+from workbench.ui.neural.mlp.diagram import SIGN_KEY, Diagram
 from workbench.ui.pictures import picture_bytes
 from workbench.ui.preferences import Preferences
 from workbench.ui.presenting.live import LiveScene
 from workbench.ui.reports.writing import WRITERS, for_paper
+from workbench.ui.results.blocks import Titled
 from workbench.ui.results.player import Player
 from workbench.ui.session import Session
+from workbench.ui.table.filtering import FilterLine
 from workbench.ui.theme import dress
 from workbench.ui.widgets import column
 
 ENDINGS = (".pdf", ".docx", ".html")
 # Two scenes fill a page.
 DRAWN_WIDTH, DRAWN_HEIGHT = 920, 520
+# Less than this of a chart or a table, at the foot of the picture, tells nothing.
+LEAST_SHOWN = 60
 
 
 def write_handout(project: Document, path: Path | str, title: str = "", answers: bool = True) -> Path:
@@ -79,17 +85,35 @@ def _finished(scene: Scene) -> Scene:
 
 
 def _drawn(live: LiveScene) -> Iterator[Part]:
-    """Paper has no use for buttons and scroll bars. Of a player, only the caption follows the picture."""
+    """Paper has no use for buttons, hints and scroll bars. Of a player, only the caption follows the picture."""
     _settle(live)
     players = [player for player in live.findChildren(Player) if player.isVisible()]
     for control in (*players, *live.findChildren(QPushButton), *live.findChildren(QToolButton)):
         control.hide()
+    for line in live.findChildren(FilterLine):
+        line.setVisible(bool(line.text()))
+    for view in live.findChildren(NetworkView):
+        view.hint.setText("")
+    for diagram in live.findChildren(Diagram):
+        diagram.hint.setText(SIGN_KEY)
     for page in live.findChildren(QScrollArea):
         page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     _settle(live)
+    for page in live.findChildren(QScrollArea):
+        _hide_stubs(page)
     scale = PAGE_WIDTH / live.width()
     yield Picture(live.scene.title, picture_bytes(live, ".png", scale), PAGE_WIDTH, round(live.height() * scale))
     yield from (Paragraph(player.caption.text(), "note") for player in players)
+
+
+def _hide_stubs(page: QScrollArea) -> None:
+    """What is hidden keeps its room, so that nothing else moves."""
+    for part in page.findChildren(Titled):
+        room = page.height() - part.body.mapTo(page, QPoint()).y()
+        if room < min(part.body.height(), LEAST_SHOWN):
+            (policy := part.sizePolicy()).setRetainSizeWhenHidden(part.isVisible())
+            part.setSizePolicy(policy)
+            part.hide()
 
 
 def _settle(live: LiveScene) -> None:

@@ -27,6 +27,7 @@ from workbench.ui.widgets import LEFT, RIGHT
 
 # A table of this many is not split.
 FEW_ROWS = 8
+NOTE_ROOM = 40
 PAGE_HEIGHT, MARGIN, PADDING, CELL_PIXELS = 980, 66, 7, 11
 # For each role: the size of its type, whether it is strong, its colour, and the room above it.
 _LOOKS = {
@@ -42,7 +43,7 @@ _LOOKS = {
 
 
 class Strip(NamedTuple):
-    """One that `leads_on` stays with the next. A row brings its table's `head` to a new page."""
+    """One that `leads_on` or `has_note` stays with the next. A row brings its table's `head` to a new page."""
 
     height: float
     draw: Callable[[QPainter], object]
@@ -50,10 +51,11 @@ class Strip(NamedTuple):
     leads_on: bool = False
     head: "Strip | None" = None
     begins_section: bool = False
+    has_note: bool = False
 
 
 def write_pdf(parts: list[Part], stream: BinaryIO) -> None:
-    pages = _dealt([strip for part in on_paper(parts) for strip in _strips(part)])
+    pages = _dealt(_all_strips(parts))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     pdf = QPdfWriter(buffer)
@@ -76,15 +78,27 @@ def write_pdf(parts: list[Part], stream: BinaryIO) -> None:
     stream.write(buffer.data().data())
 
 
+def _all_strips(parts: list[Part]) -> list[Strip]:
+    strips, is_figure = list[Strip](), False
+    for part in on_paper(parts):
+        if is_figure and isinstance(part, Paragraph) and part.role == "note":
+            strips[-1] = strips[-1]._replace(has_note=True)
+        strips += _strips(part)
+        is_figure = not isinstance(part, Paragraph)
+    return strips
+
+
 def _dealt(strips: list[Strip]) -> list[list[Strip]]:
     pages: list[list[Strip]] = [[]]
     waiting, used = list[Strip](), 0.0
-    for strip in strips:
+    for strip, following in zip(strips, [*strips[1:], None], strict=True):
         waiting.append(strip)
         needed = sum(each.above + each.height for each in waiting)
         # A section's heading and first words are not left behind by its first picture or table.
         is_opening = waiting[0].begins_section and needed < PAGE_HEIGHT / 6
-        if (strip.leads_on or is_opening) and strip is not strips[-1] and needed < PAGE_HEIGHT / 4:
+        if following and (strip.leads_on or (is_opening and not following.begins_section)) and needed < PAGE_HEIGHT / 4:
+            continue
+        if strip.has_note and needed < PAGE_HEIGHT - NOTE_ROOM:
             continue
         if used + needed > PAGE_HEIGHT and pages[-1]:
             pages.append([head] if (head := waiting[0].head) else [])

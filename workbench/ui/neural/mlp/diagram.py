@@ -26,6 +26,7 @@ MAP_HELP = _(
 )
 # An arrow, or the position of an input neuron.
 Part = Arrow | int
+SIGN_KEY = _("Blue is positive and orange negative.")
 
 
 class Diagram(QWidget):
@@ -146,7 +147,7 @@ class Diagram(QWidget):
 
     def _hint(self) -> str:
         if self._pointed is None:
-            return _("Blue is positive and orange negative. Click an arrow or an input to change it.")
+            return SIGN_KEY + " " + _("Click an arrow or an input to change it.")
         name, value = self._figure_of(self._pointed)
         return _("{name}: {value}. Click, or press F2, to change it.").format(name=name, value=format_number(value))
 
