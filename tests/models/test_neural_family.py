@@ -129,6 +129,27 @@ def test_the_radial_weights_are_those_of_least_squares():
     assert result.values["r2"] > 0.99
 
 
+@pytest.mark.parametrize("method", [*CLASSIFIERS[:4], wb.competitive, wb.fuzzy_art])
+def test_stepping_through_a_long_table_ends_on_the_same_bits(method):
+    frame = clouds(6000, spread=2).to_pandas()
+    frame[[f"z{at}" for at in range(37)]] = np.random.default_rng(1).normal(size=(len(frame), 37))
+    settings = {"target": "kind"} if method in CLASSIFIERS else {"vigilance": 0.4} if method is wb.fuzzy_art else {}
+    timeline = method(frame, **settings, **{} if method is wb.hebbian_rule else {"passes": 3}).timeline
+    state = timeline.algorithm.start()
+    while not state.finished:
+        state = timeline.algorithm.advance(state, 1)
+    assert np.array_equal(state.weights, timeline.end.weights) and state.history == timeline.end.history
+
+
+def test_a_shuffled_row_is_captioned_with_its_own_target():
+    table = wb.Table({"x": np.arange(40.0) % 7, "y": 1000 + 10 * np.arange(40.0)})
+    timeline = wb.delta_rule(table, target="y").timeline
+    for step in (1, 2, 45):
+        row = timeline.algorithm.territory.rows[timeline.state(step).row]
+        assert f"row {row + 1}: " in (caption := timeline.frame(step).caption)
+        assert f"misses {1000 + 10 * row:,} " in caption
+
+
 def test_the_wrong_number_of_weights_is_refused():
     with pytest.raises(wb.Refusal, match="Give 3 weights, not 2"):
         wb.perceptron(gate("or"), target="out", weights=[1, 1])

@@ -34,14 +34,15 @@ class Competition(Passes):
         super().__init__(row_order(len(points), seed), passes, starts)
         self.points, self.plane, self.rate = points, plane, rate
 
-    def present(self, weights: np.ndarray, rows: np.ndarray, shown: int) -> tuple[np.ndarray, np.ndarray]:
+    def present(self, weights: np.ndarray, turns: slice, shown: int) -> tuple[np.ndarray, np.ndarray]:
         from workbench.models.neural.family._kernels import compete
 
         weights = weights.copy()
-        return weights, np.array([compete(self.points, rows, weights, self._rate_at(shown))])
+        return weights, np.array([compete(self.points[self.order[turns]], weights, self._rate_at(shown))])
 
     def measure(self, weights: np.ndarray) -> float:
-        return float(np.square(self.points - weights[Lloyd(self.points, weights).nearest()]).sum(axis=1).mean())
+        lloyd = Lloyd(self.points, weights)
+        return lloyd.inertia(lloyd.advance(lloyd.start(), 1)) / len(self.points)
 
     def frame(self, state: Learning) -> Frame:
         plane, spots = self.plane, self.plane.project(state.weights)
@@ -104,11 +105,13 @@ def competitive(
     require_rows(len(table), 3)
     names, warnings = choose_inputs(table, columns, None)
     encoding, random = Encoding.fit(table, names), np.random.default_rng(seed)
-    points = np.ascontiguousarray(encoding.encode(table))
+    points = encoding.points(table)
     if start == "rows":
         starts = np.resize(starting_centres(points, units, random), (units, points.shape[1]))
     else:
-        starts = points.mean(axis=0) + random.normal(0, 0.2, (units, points.shape[1])) * points.std(axis=0)
+        middle = points.mean(axis=0)
+        spreads = np.sqrt(np.maximum(np.einsum("rt,rt->t", points, points) / len(points) - middle**2, 0))
+        starts = middle + random.normal(0, 0.2, (units, points.shape[1])) * spreads
     network = Competition(points, roomy_plane(points, encoding, seed), starts, rate, passes, seed)
     timeline = Timeline(network)
     model, winners = CentresModel(encoding, timeline.end.weights), Lloyd(points, timeline.end.weights).nearest()

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from workbench.core.errors import Refusal
-from workbench.core.model import Input, Model
 from workbench.core.table import Table
 from workbench.core.words import _
-from workbench.models.encoding import CategoryCode, Encoding, NumberCode
+from workbench.models.encoding import CategoryCode, EncodedModel, Encoding, NumberCode
 from workbench.models.neural.family.outputs import Outputs, with_bias
 from workbench.models.neural.family.passes import Learning, Passes, row_order
 from workbench.models.neural.family.rules import DELTA, HEBBIAN, PERCEPTRON, REINFORCEMENT
@@ -32,7 +32,7 @@ class Recipe(NamedTuple):
     bound: float = math.inf
 
 
-class LayerModel(Model, Struct, frozen=True, tag="layer"):
+class LayerModel(EncodedModel, Struct, frozen=True, tag="layer"):
     """The neurons are fed the encoded terms × `gain` + `shift`, and then a 1 for the bias."""
 
     encoding: Encoding
@@ -40,10 +40,6 @@ class LayerModel(Model, Struct, frozen=True, tag="layer"):
     shift: np.ndarray
     neurons: Outputs
     weights: np.ndarray
-
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
 
     @property
     def is_scaled(self) -> bool:
@@ -55,34 +51,41 @@ class LayerModel(Model, Struct, frozen=True, tag="layer"):
         return with_bias(points * self.gain + self.shift)
 
     def answer(self, table: Table) -> Table:
-        return self.neurons.answers(self.fed(self.encoding.encode(table)) @ self.weights.T, self.encoding.notes(table))
+        sums = np.empty((len(table), len(self.weights)))
+        for rows, points in self.encoding.blocks(table):
+            sums[rows] = self.fed(points) @ self.weights.T
+        return self.neurons.answers(sums, self.encoding.notes(table))
 
 
 class Layer(Passes):
-    """Learns the table's last column from the others."""
+    """Learns the table's last column from the others.
+
+    `inputs`, `wanted` and `target` are in the order of presentation: a pass that jumps about waits for memory.
+    """
 
     def __init__(self, table: Table, recipe: Recipe) -> None:
-        self.recipe, self.target = recipe, table.columns[-1]
-        encoding, self.outputs = Encoding.fit(table, table.names[:-1]), Outputs.of(self.target)
+        self.recipe = recipe
+        encoding, self.outputs = Encoding.fit(table, table.names[:-1]), Outputs.of(table.columns[-1])
         starts = _starts(recipe, len(self.outputs.names), len(encoding.terms) + 1)
         super().__init__(row_order(len(table), recipe.seed), recipe.passes, starts)
         self.untrained = LayerModel(encoding, *_feed(encoding, recipe.rule), self.outputs, starts)
-        self.points = encoding.encode(table)
-        self.inputs, self.wanted = self.untrained.fed(self.points), self.outputs.wanted(self.target)
+        table = table.take(self.order)
+        self.target, self.inputs = table.columns[-1], np.empty((len(table), starts.shape[1]))
+        for rows, points in encoding.blocks(table):
+            self.inputs[rows] = self.untrained.fed(points)
+        self.wanted = self.outputs.wanted(self.target)
         self.rate = recipe.rate or _stable_rate(self.inputs)
 
     def model(self, state: Learning) -> LayerModel:
-        return LayerModel(
-            self.untrained.encoding, self.untrained.gain, self.untrained.shift, self.outputs, state.weights
-        )
+        return replace(self.untrained, weights=state.weights)
 
-    def present(self, weights: np.ndarray, rows: np.ndarray, shown: int) -> tuple[np.ndarray, np.ndarray]:
+    def present(self, weights: np.ndarray, turns: slice, shown: int) -> tuple[np.ndarray, np.ndarray]:
         from workbench.models.neural.family._kernels import correct
 
         rule, weights, dice = self.recipe.rule, weights.copy(), np.empty((0, 0))
         if rule == REINFORCEMENT:
-            dice = np.random.default_rng([self.recipe.seed, shown]).random((len(rows), len(weights)))
-        answers = correct(rule, self.inputs, self.wanted, rows, weights, self.rate, self.recipe.bound, dice)
+            dice = np.random.default_rng([self.recipe.seed, shown]).random((turns.stop - turns.start, len(weights)))
+        answers = correct(rule, self.inputs[turns], self.wanted[turns], weights, self.rate, self.recipe.bound, dice)
         if rule == DELTA and not np.abs(weights).max() <= self._runaway:
             message = _("The weights grew beyond all bounds. Lower the learning rate, or leave it on automatic.")
             raise Refusal(message, setting="rate")
@@ -138,6 +141,6 @@ def require_weights(weights: Sequence[float], count: int, which: str) -> None:
 
 def _stable_rate(inputs: np.ndarray) -> float:
     """No row's error is overcorrected, and with many rows each counts for little. It is rounded down to one digit."""
-    rate = min(0.1, 2 / len(inputs), 1 / float(np.square(inputs).sum(axis=1).max()))
+    rate = min(0.1, 2 / len(inputs), 1 / float(np.vecdot(inputs, inputs).max()))
     unit = 10.0 ** math.floor(math.log10(rate))
     return math.floor(rate / unit + 1e-9) * unit

@@ -41,15 +41,17 @@ Starts = Annotated[
 class ShownLayer(Layer):
     def __init__(self, task: Task, recipe: Recipe) -> None:
         super().__init__(task.training, recipe)
-        self.territory = Territory(self.points, self.untrained.encoding, self.target, task.training_rows, recipe.seed)
+        encoding, table = self.untrained.encoding, task.training
+        self.territory = Territory(encoding.encode(table), encoding, table.columns[-1], task.training_rows, recipe.seed)
 
     def frame(self, state: Learning) -> Frame:
         model, territory, outputs = self.untrained, self.territory, self.outputs
         terms, row = model.encoding.terms, None if state.finished else state.row
         now, before = (partial(self._sums, weights) for weights in (state.weights, state.before))
         borders = [*(() if state.finished else territory.borders(before, is_former=True)), *territory.borders(now)]
-        values = None if row is None else self.inputs[row]
-        answers = None if row is None else self.wanted[row] if self.recipe.rule == HEBBIAN else state.answers
+        turn = self._turn(state)
+        values = None if row is None else self.inputs[turn]
+        answers = None if row is None else self.wanted[turn] if self.recipe.rule == HEBBIAN else state.answers
         names = [outputs.target] if outputs.names == ["1"] else outputs.names
         note = _("Numbers are centred and scaled.") * model.is_scaled
         blocks = (
@@ -61,6 +63,10 @@ class ShownLayer(Layer):
             weights_listing(terms, outputs.names, state.weights),
         )
         return Frame(self._caption(state), blocks)
+
+    def _turn(self, state: Learning) -> int:
+        """The place in the order of the row that was presented last."""
+        return (state.shown - 1) % len(self.order)
 
     def _sums(self, weights: np.ndarray, points: np.ndarray) -> np.ndarray:
         return np.asarray(self.untrained.fed(points) @ weights.T)
@@ -80,10 +86,10 @@ class ShownLayer(Layer):
         # Of several neurons, the one that learns most from this row.
         at = int(np.abs(state.weights - state.before).sum(axis=1).argmax())
         where += _(", neuron “{name}”").format(name=self.outputs.names[at]) * (len(state.weights) > 1)
-        return f"{where}: {self._correction(state, state.row, at)}"
+        return f"{where}: {self._correction(state, self._turn(state), at)}"
 
-    def _correction(self, state: Learning, row: int, at: int) -> str:
-        total, answer, target = float(state.before[at] @ self.inputs[row]), state.answers[at], self.wanted[row, at]
+    def _correction(self, state: Learning, turn: int, at: int) -> str:
+        total, answer, target = float(state.before[at] @ self.inputs[turn]), state.answers[at], self.wanted[turn, at]
         rule, is_right = self.recipe.rule, (answer == 1) == (target > 0)
         if rule == PERCEPTRON and is_right:
             message = _("the sum {total} gives {answer}, which is right, so the weights stay at {weights}.")
@@ -98,7 +104,11 @@ class ShownLayer(Layer):
         else:
             message = _("with a {chance} chance of firing it answers {answer}. “Wrong!” The weights become {weights}.")
         numbers = {"total": total, "answer": answer, "target": target, "error": target - total, "rate": self.rate}
-        lists = {"inputs": self.inputs[row], "weights": state.weights[at], "change": (state.weights - state.before)[at]}
+        lists = {
+            "inputs": self.inputs[turn],
+            "weights": state.weights[at],
+            "change": (state.weights - state.before)[at],
+        }
         words = {name: figure(value) for name, value in numbers.items()}
         words |= {name: figures(values, 4) for name, values in lists.items()}
         return message.format(chance=format_percent(0.5 + 0.5 * np.tanh(total / 2), 2), **words)

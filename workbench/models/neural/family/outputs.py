@@ -91,7 +91,9 @@ def class_task(table: Table, target: str, columns: Sequence[str] | None) -> Task
 
 
 def with_bias(inputs: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(np.column_stack([inputs, np.ones(len(inputs))]))
+    widened = np.ones((len(inputs), inputs.shape[1] + 1))
+    widened[:, :-1] = inputs
+    return widened
 
 
 def around(shown: Sequence[Block], figures: Sequence[Block]) -> tuple[Block, ...]:

@@ -47,13 +47,15 @@ class Learning(Struct, frozen=True):
 class Passes:
     """Presents the rows in `order`, again and again, until the weights settle or `most_passes` are done."""
 
+    rows_at_a_time = ROWS_AT_A_TIME
+
     def __init__(self, order: np.ndarray, most_passes: int, starts: np.ndarray) -> None:
         self.order, self.most_passes, self.starts = order, most_passes, starts
         if len(order) * most_passes * starts.size > MOST_WORK:
             raise Refusal(_("That would take too long. Use fewer passes, rows or columns."), setting="passes")
 
-    def present(self, weights: np.ndarray, rows: np.ndarray, shown: int) -> tuple[np.ndarray, np.ndarray]:
-        """New weights, and the answers to the last of the rows."""
+    def present(self, weights: np.ndarray, turns: slice, shown: int) -> tuple[np.ndarray, np.ndarray]:
+        """New weights after this part of `order`, and the answers to its last row."""
         raise NotImplementedError
 
     def measure(self, weights: np.ndarray) -> float:
@@ -87,15 +89,15 @@ class Passes:
 
     def _step(self, state: Learning) -> Learning:
         first, is_single = state.shown % len(self.order), state.shown < ONE_BY_ONE
-        rows = self.order[first : first + 1] if is_single else self.order[first:]
-        weights, answers = state.weights, state.answers
-        for at in range(0, len(rows), ROWS_AT_A_TIME):
+        stop = first + 1 if is_single else len(self.order)
+        weights, answers, shown = state.weights, state.answers, state.shown
+        for at in range(first, stop, self.rows_at_a_time):
             report_progress()
-            weights, answers = self.present(weights, rows[at : at + ROWS_AT_A_TIME], state.shown + at)
-        row, at_pass = int(rows[0]) if is_single else None, state.at_pass if first else state.weights
-        state = Learning(
-            weights, state.weights, at_pass, state.history, answers, row, state.step + 1, state.shown + len(rows)
-        )
+            turns = slice(at, min(at + self.rows_at_a_time, stop))
+            weights, answers = self.present(weights, turns, shown)
+            shown += turns.stop - at
+        row, at_pass = int(self.order[first]) if is_single else None, state.at_pass if first else state.weights
+        state = Learning(weights, state.weights, at_pass, state.history, answers, row, state.step + 1, shown)
         if state.shown % len(self.order):
             return state
         state = replace(state, history=(*state.history, self.measure(weights)))

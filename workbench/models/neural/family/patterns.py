@@ -44,9 +44,13 @@ class Coding(Struct, frozen=True):
                 lows[span], spans[span] = code.low - code.mean, code.high - code.low
         return cls(encoding, lows, spans, is_binary)
 
-    def cells(self, table: Table) -> np.ndarray:
-        shares = (self.encoding.encode(table) - self.lows) / self.spans
-        return np.ascontiguousarray(shares > 0 if self.is_binary else shares.clip(0, 1), float)
+    def cells(self, table: Table, with_complement: bool = False) -> np.ndarray:
+        cells = np.empty((len(table), len(self.lows) * (1 + with_complement)))
+        for rows, points in self.encoding.blocks(table):
+            shares = (points - self.lows) / self.spans
+            shares = shares > 0 if self.is_binary else shares.clip(0, 1)
+            cells[rows] = np.hstack([shares, 1 - shares]) if with_complement else shares
+        return cells
 
 
 def read_patterns(table: Table, columns: Sequence[str] | None) -> tuple[Coding, list[str]]:

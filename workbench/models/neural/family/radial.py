@@ -8,12 +8,11 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.core.model import Input, Model
 from workbench.core.progress import report_progress
 from workbench.core.stepping import Edit
 from workbench.core.table import Table
 from workbench.models.discovery.groups.lloyd import Grouping, Lloyd, squared_distances, starting_centres
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import EncodedModel, Encoding
 from workbench.models.neural.family.outputs import Outputs, with_bias
 from workbench.models.neural.family.passes import ROWS_AT_A_TIME
 
@@ -22,7 +21,7 @@ MOST_AUTOMATIC_UNITS, MOST_MOVES = 50, 10
 RIDGE = 1e-6
 
 
-class RadialModel(Model, Struct, frozen=True, tag="radial"):
+class RadialModel(EncodedModel, Struct, frozen=True, tag="radial"):
     """`weights` has a row for each output neuron, with its bias last."""
 
     encoding: Encoding
@@ -31,16 +30,12 @@ class RadialModel(Model, Struct, frozen=True, tag="radial"):
     widths: np.ndarray
     weights: np.ndarray
 
-    @property
-    def inputs(self) -> tuple[Input, ...]:
-        return self.encoding.inputs
-
     def sums(self, points: np.ndarray) -> np.ndarray:
         parts = (hidden @ self.weights.T for _rows, hidden in _hidden(points, self.centres, self.widths))
         return np.concatenate([np.empty((0, len(self.weights))), *parts])
 
     def answer(self, table: Table) -> Table:
-        return self.neurons.answers(self.sums(self.encoding.encode(table)), self.encoding.notes(table))
+        return self.neurons.answers(self.sums(self.encoding.points(table)), self.encoding.notes(table))
 
 
 class Building(Struct, frozen=True):
@@ -66,7 +61,7 @@ class Radial:
 
     def __init__(self, table: Table, units: int | None, width: float, seed: int) -> None:
         self.encoding, self.outputs = Encoding.fit(table, table.names[:-1]), Outputs.of(table.columns[-1])
-        self.points, self.width = np.ascontiguousarray(self.encoding.encode(table)), width
+        self.points, self.width = self.encoding.points(table), width
         wanted = self.outputs.wanted(table.columns[-1])
         self.mean = wanted.mean(axis=0)
         self.wanted = wanted - self.mean

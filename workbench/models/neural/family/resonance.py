@@ -8,11 +8,13 @@ from workbench.core.model import Input, Model
 from workbench.core.progress import report_progress
 from workbench.core.table import Table
 from workbench.core.words import _, listed, ngettext
-from workbench.models.neural.family.passes import MOST_WORK, ROWS_AT_A_TIME, Learning, Passes, figure
+from workbench.models.neural.family.passes import MOST_WORK, Learning, Passes, figure
 from workbench.models.neural.family.patterns import Coding
 from workbench.models.neural.family.rules import TIE
 
 MOST_CATEGORIES, MOST_RESETS_TOLD = 500, 3
+# With every category open, rows of so many cells in all still take under a tenth of a second.
+CELLS_AT_A_TIME = 400_000
 
 
 class ResonanceModel(Model, Struct, frozen=True, tag="resonance"):
@@ -37,17 +39,17 @@ class ResonanceModel(Model, Struct, frozen=True, tag="resonance"):
 
     def coded(self, table: Table) -> np.ndarray:
         """Fuzzy ART gets each share with its complement, which makes a category a box."""
-        cells = self.coding.cells(table)
-        return cells if self.coding.is_binary else np.hstack([cells, 1 - cells])
+        return self.coding.cells(table, with_complement=not self.coding.is_binary)
 
     def place(self, inputs: np.ndarray) -> np.ndarray:
         from workbench.models.neural.family._kernels import resonate
 
-        rows, winners, weights = np.arange(len(inputs)), np.empty(len(inputs), np.int64), self.weights.copy()
-        for first in range(0, len(rows), ROWS_AT_A_TIME):
+        winners, weights = np.empty(len(inputs), np.int64), self.weights.copy()
+        size = CELLS_AT_A_TIME // inputs.shape[1] + 1
+        for first in range(0, len(inputs), size):
             report_progress()
-            part = slice(first, first + ROWS_AT_A_TIME)
-            resonate(inputs, rows[part], weights, len(weights), self.vigilance, self.choice, 0.0, winners[part])
+            part = slice(first, first + size)
+            resonate(inputs[part], weights, len(weights), self.vigilance, self.choice, 0.0, winners[part])
         return winners
 
     def answer(self, table: Table) -> Table:
@@ -67,17 +69,20 @@ class Resonance(Passes):
         self.coding, self.vigilance, self.choice, self.rate = coding, vigilance, choice, rate
         self.inputs = self.model(np.zeros(0)).coded(table)
         super().__init__(np.arange(len(table)), passes, np.zeros((0, self.inputs.shape[1])))
+        self.rows_at_a_time = CELLS_AT_A_TIME // self.inputs.shape[1] + 1
         self._room = min(MOST_CATEGORIES, int(MOST_WORK / self.inputs.size / 2))
 
     def model(self, weights: np.ndarray) -> ResonanceModel:
         return ResonanceModel(self.coding, self.vigilance, self.choice, weights)
 
-    def present(self, weights: np.ndarray, rows: np.ndarray, shown: int) -> tuple[np.ndarray, np.ndarray]:
+    def present(self, weights: np.ndarray, turns: slice, shown: int) -> tuple[np.ndarray, np.ndarray]:
         from workbench.models.neural.family._kernels import resonate
 
-        room, winners = np.empty((min(len(weights) + len(rows), self._room), weights.shape[1])), np.empty_like(rows)
+        inputs = self.inputs[turns]
+        room = np.empty((min(len(weights) + len(inputs), self._room), weights.shape[1]))
+        winners = np.empty(len(inputs), np.int64)
         room[: len(weights)] = weights
-        opened = resonate(self.inputs, rows, room, len(weights), self.vigilance, self.choice, self.rate, winners)
+        opened = resonate(inputs, room, len(weights), self.vigilance, self.choice, self.rate, winners)
         if winners.min() < 0:
             message = _("That would open more than {most} categories. Lower the vigilance.")
             raise Refusal(message.format(most=self._room), setting="vigilance")
