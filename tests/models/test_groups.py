@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 import workbench as wb
 from workbench.core.chart import Points, Rule
 from workbench.models.discovery.groups._kernels import ward_joins
+from workbench.models.discovery.groups.medoids import best_medoids
 
 each_method = pytest.mark.parametrize(
     "method", [wb.kmeans, wb.kmedoids, wb.hierarchical, wb.density_peaks], ids=lambda method: method.id
@@ -92,6 +93,14 @@ def test_medoids_are_the_best_by_brute_force(start):
     best = min(distances[list(rows)].min(axis=0).sum() for rows in combinations(range(16), 3))
     result = wb.kmedoids(table_of(points), groups=3, measure="manhattan", scale=False)
     assert result.values["total_distance"] == pytest.approx(best)
+
+
+@pytest.mark.parametrize("groups", [8, 9])
+def test_no_swap_betters_the_medoids(groups):
+    distances = cdist(NOISE[:60], NOISE[:60])
+    medoids = best_medoids(distances, groups, 1, 0)
+    swaps = (distances[[*np.delete(medoids, at), row]].min(axis=0).sum() for at in range(groups) for row in range(60))
+    assert min(swaps) == pytest.approx(distances[medoids].min(axis=0).sum())
 
 
 @pytest.mark.parametrize("kind", ["ward", "average", "complete", "single"])

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 
 import workbench as wb
 from workbench.models.discovery.groups.placing import Placing
-from workbench.models.discovery.groups.similarity import symmetry_distances
+from workbench.models.discovery.groups.similarity import Space, symmetry_distances
 
 RANDOM = np.random.default_rng(0)
 POINTS = RANDOM.normal(3, [1, 5, 20, 2], (25, 4))
@@ -32,6 +32,12 @@ def test_distances_of_numbers_are_scipys(measure, peer, order):
     more = {"p": order} if order else {"VI": np.linalg.inv(np.cov(POINTS.T))} if peer == "mahalanobis" else {}
     found = distances(table_of(POINTS), measure, scale=False, order=order or 2)
     np.testing.assert_allclose(found, cdist(POINTS, POINTS, peer, **more), atol=1e-9)
+
+
+@pytest.mark.parametrize(("terms", "others", "layout"), [(1, 0, "C"), (4, 256, "F"), (7, 257, "C"), (13, 600, "F")])
+def test_straight_distances_are_right_across_the_tiles(terms, others, layout):
+    points = np.asarray(np.random.default_rng(0).normal(size=(600, terms)), order=layout)
+    np.testing.assert_allclose(Space(points).between(points[:5], points[:others]), cdist(points[:5], points[:others]))
 
 
 def test_a_high_order_nears_the_largest_difference():

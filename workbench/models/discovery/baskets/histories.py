@@ -60,6 +60,9 @@ class Histories:
 
     def sequels(self, least: int, longest: int, most: int) -> list[Sequel]:
         """Every run of two or more that `least` customers bought. It gives up past `most`."""
+        if longest > 2:
+            # If the pairs alone are too many, that shows long before the search has followed each of them up.
+            self.sequels(least, 2, most)
         found = list[Sequel]()
         waiting: list[tuple[Run, int, np.ndarray]] = [
             ((item,), count, ends) for item, count, ends in self._by_item(np.arange(len(self.items)), least)
@@ -106,11 +109,14 @@ class Histories:
 
     def _by_item(self, purchases: np.ndarray, least: int) -> Iterator[tuple[int, int, np.ndarray]]:
         """Each item that enough customers have among the `purchases`, their number, and its positions there."""
-        order = np.argsort(self.items[purchases].astype(np.min_scalar_type(self.kinds)), kind="stable")
-        items, customers = self.items[purchases[order]], self.customers[purchases[order]]
-        is_first = (np.diff(items, prepend=-1) != 0) | (np.diff(customers, prepend=-1) != 0)
+        # Most runs lead to nothing, which shows without sorting.
+        if np.bincount(items := self.items[purchases], minlength=1).max() < least:
+            return
+        order = np.argsort(items.astype(np.min_scalar_type(self.kinds)), kind="stable")
+        items, customers, is_first = items[order], self.customers[purchases[order]], np.ones(len(items), bool)
+        is_first[1:] = (items[1:] != items[:-1]) | (customers[1:] != customers[:-1])
         counts = np.bincount(items[is_first])
         frequent = np.flatnonzero(counts >= least)
-        bounds = zip(*(np.searchsorted(items, frequent, side).tolist() for side in ("left", "right")), strict=True)
-        for item, (start, stop) in zip(frequent.tolist(), bounds, strict=True):
-            yield item, int(counts[item]), order[start:stop]
+        starts, stops = items.searchsorted(frequent).tolist(), items.searchsorted(frequent, "right").tolist()
+        for item, count, start, stop in zip(frequent.tolist(), counts[frequent].tolist(), starts, stops, strict=True):
+            yield item, count, order[start:stop]

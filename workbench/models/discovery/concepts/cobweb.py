@@ -1,8 +1,9 @@
 """COBWEB: at each level a row joins, founds, merges or splits concepts, whichever gives most category utility."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import repeat
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,16 +30,19 @@ class Node(NamedTuple):
         return self.squares / self.size
 
     def overlap(self, other: "Node") -> int:
-        return sum(self.counts.get(feature, 0) * count for feature, count in other.counts.items())
+        """The sum of the products of their counts. It is quickest if the `other` has few features."""
+        shared = map(self.counts.get, other.counts, repeat(0))
+        return sum(shared if other.size == 1 else map(mul, shared, other.counts.values()))
 
     def gain(self, other: "Node") -> float:
         """What taking in the `other` adds to `guessed`."""
-        return (self.squares + 2 * self.overlap(other) + other.squares) / (self.size + other.size) - self.guessed
+        return _gain(self.size, self.squares, self.overlap(other), other)
 
     def joined(self, other: "Node", children: Sequence["Node"], rows: tuple[int, ...] = ()) -> "Node":
-        counts = Counter(self.counts)
-        counts.update(other.counts)
-        squares = self.squares + 2 * self.overlap(other) + other.squares
+        counts, squares = self.counts.copy(), self.squares + other.squares
+        for feature, count in other.counts.items():
+            held = counts.get(feature, 0)
+            counts[feature], squares = held + count, squares + 2 * held * count
         return Node(self.size + other.size, counts, squares, tuple(children), rows)
 
     def all_rows(self) -> list[int]:
@@ -103,33 +107,38 @@ class Cobweb(Grower[Node]):
         return np.asarray((after - squares / sizes).argmax(axis=1))
 
 
+def _gain(size: int, squares: int, overlap: int, new: Node) -> float:
+    return (squares + 2 * overlap + new.squares) / (size + new.size) - squares / size
+
+
 def _best_move(node: Node, new: Node) -> tuple[tuple[Node, ...], int | None, str]:
     """The node's children after any splits and merger, and the one that the row enters, or None to stand alone."""
     children, split = node.children, ""
-    unsorted = node.guessed + node.gain(new)
+    unsorted, gains = node.guessed + node.gain(new), [child.gain(new) for child in children]
 
-    def utility(parts: Sequence[Node], gain: float, more: int = 0) -> float:
+    def utility(guessed: list[float], gain: float, more: int = 0) -> float:
         """Category utility times the number of rows. It is rounded, so that ties are ties."""
-        return round((sum(part.guessed for part in parts) + gain - unsorted) / (len(parts) + more), 9)
+        return round((sum(guessed) + gain - unsorted) / (len(guessed) + more), 9)
 
     while True:
-        gains = [child.gain(new) for child in children]
+        guessed = [child.guessed for child in children]
         best, *next_best = sorted(range(len(children)), key=lambda at: -round(gains[at], 9))[:2]
-        event = _("{row} joins the concept where it adds most category utility.")
-        moves: list[tuple[float, tuple[Node, ...], int | None, str]] = [
-            (utility(children, gains[best]), children, best, event),
-            (utility(children, new.guessed, 1), children, None, _("{row} fits no concept well, and stands alone.")),
-        ]
-        if len(children) > 2:
-            pair = children[best], children[next_best[0]]
-            merged = (
-                *(c for at, c in enumerate(children) if at not in (best, *next_best)),
-                pair[0].joined(pair[1], pair),
-            )
-            event = _("{row} fits two concepts, which merge to take it in.")
-            moves.append((utility(merged, merged[-1].gain(new)), merged, len(merged) - 1, event))
-        score, after, host, event = max(moves, key=lambda move: move[0])
-        opened = (*children[:best], *children[best].children, *children[best + 1 :])
-        if not children[best].children or utility(opened, max(part.gain(new) for part in opened)) <= score:
-            return after, host, split + event
+        scores = [utility(guessed, gains[best]), utility(guessed, new.guessed, 1)]
+        rest = [at for at in range(len(children)) if at not in (best, *next_best)]
+        if rest:
+            one, other = children[best], children[next_best[0]]
+            size, squares = one.size + other.size, one.squares + 2 * one.overlap(other) + other.squares
+            gain = _gain(size, squares, one.overlap(new) + other.overlap(new), new)
+            scores.append(utility([*(guessed[at] for at in rest), squares / size], gain))
+        parts = children[best].children
+        opened = (*children[:best], *parts, *children[best + 1 :])
+        gains[best : best + 1] = [part.gain(new) for part in parts]
+        if not parts or utility([part.guessed for part in opened], max(gains)) <= max(scores):
+            break
         children, split = opened, _("A concept splits into its parts.") + " "
+    if scores[0] == max(scores):
+        return children, best, split + _("{row} joins the concept where it adds most category utility.")
+    if scores[1] == max(scores):
+        return children, None, split + _("{row} fits no concept well, and stands alone.")
+    merged = (*(children[at] for at in rest), one.joined(other, (one, other)))
+    return merged, len(rest), split + _("{row} fits two concepts, which merge to take it in.")

@@ -109,9 +109,9 @@ def taxonomy(
         grower = Conjunctions(*parts, groups, seed)
     elif how == "cobweb":
         grower = Cobweb(*parts, depth, seed)
-    timeline = Timeline[Growth[Any]](grower)
     is_long_table = len(rows) > FEW_ROWS and not features and known.attributes.min() >= 0
-    if not how and metric == "strong" and is_long_table and len(timeline.end.memory.children) > MOST_FOR_UNIMEM:
+    timeline = _unless_splintered(grower) if not how and metric == "strong" and is_long_table else Timeline(grower)
+    if timeline is None:
         how, grower = "cobweb", Cobweb(*parts, depth, seed)
         timeline = Timeline[Growth[Any]](grower)
         warnings.append(_("COBWEB was used, because UNIMEM splits these rows into very many small concepts."))
@@ -133,6 +133,14 @@ def taxonomy(
     )
     warnings += _warnings(grower, len(table), len(tops), outline.unused_names(found))
     return Result(_verdict(found, tops, unclassified, how), blocks, tuple(warnings), len(usable), timeline=timeline)
+
+
+def _unless_splintered(unimem: Grower[Any]) -> Timeline[Growth[Any]] | None:
+    """UNIMEM never gives up a concept, so a fifth of the rows may already show that it makes too many."""
+    if len(unimem.advance(unimem.start(), len(unimem.rows) // 5).memory.children) > MOST_FOR_UNIMEM:
+        return None
+    timeline = Timeline[Growth[Any]](unimem)
+    return None if len(timeline.end.memory.children) > MOST_FOR_UNIMEM else timeline
 
 
 def _naming_column(table: Table, used: Sequence[str]) -> Column | None:

@@ -11,6 +11,9 @@ from workbench.core.compiling import kernel
 _VECTOR_SUMS = {"reassoc", "contract"}
 # A bound must win by more than its rounding error, so that skipping a row never changes the outcome.
 _MARGIN = 1 + 1e-9
+# So many of the others are compared with every point while they are in the processor's cache.
+_TILE = 256
+_FEW_GROUPS = 8
 
 
 @kernel(inline="always")
@@ -79,6 +82,37 @@ def assign_rows(
     return changed
 
 
+@kernel(inline="always")
+def _add_squares(point: np.ndarray, others: np.ndarray, out: np.ndarray) -> None:
+    """Four terms at a time, since reading and writing `out` takes longer than the arithmetic."""
+    for four in range(len(point) // 4):
+        term = 4 * four
+        a, b, c, d = point[term], point[term + 1], point[term + 2], point[term + 3]
+        for at in range(len(out)):
+            total = out[at] + (a - others[term, at]) ** 2 + (b - others[term + 1, at]) ** 2
+            out[at] = total + (c - others[term + 2, at]) ** 2 + (d - others[term + 3, at]) ** 2
+    for term in range(len(point) // 4 * 4, len(point)):
+        a = point[term]
+        for at in range(len(out)):
+            out[at] += (a - others[term, at]) ** 2
+
+
+@kernel("f8[:, ::1](f8[:, ::1], f8[:, :])")
+def euclidean(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    distances, tile = np.zeros((len(points), others.shape[1])), np.empty((len(others), _TILE))
+    for first in range(0, others.shape[1], _TILE):
+        part = others[:, first : first + _TILE]
+        for term in range(len(part)):
+            for at in range(part.shape[1]):
+                tile[term, at] = part[term, at]
+        for row in range(len(points)):
+            out = distances[row, first : first + _TILE]
+            _add_squares(points[row], tile, out)
+            for at in range(len(out)):
+                out[at] = np.sqrt(out[at])
+    return distances
+
+
 @kernel("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8)")
 def minkowski(points: np.ndarray, others: np.ndarray, order: float) -> np.ndarray:
     distances, powers = np.zeros((len(points), others.shape[1])), np.zeros(others.shape[1])
@@ -86,19 +120,13 @@ def minkowski(points: np.ndarray, others: np.ndarray, order: float) -> np.ndarra
         out = distances[row]
         for term in range(len(others)):
             own, theirs = points[row, term], others[term]
-            if order == 2:
-                for at in range(len(out)):
-                    out[at] += (own - theirs[at]) ** 2
-            elif order == 1:
+            if order == 1:
                 for at in range(len(out)):
                     out[at] += abs(own - theirs[at])
             else:
                 for at in range(len(out)):
                     out[at] = max(out[at], abs(own - theirs[at]))
-        if order == 2:
-            for at in range(len(out)):
-                out[at] = np.sqrt(out[at])
-        elif order != 1 and order < np.inf:
+        if order != 1 and order < np.inf:
             # As shares of the largest difference, high powers neither overflow nor vanish.
             for term in range(len(others)):
                 for at in range(len(out)):
@@ -128,12 +156,27 @@ def gower(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     return distances
 
 
-@kernel("f8(f8[:, ::1], i8[::1])")
+@kernel(fastmath=_VECTOR_SUMS)
+def _sum_by_group(values: np.ndarray, groups: np.ndarray, sums: np.ndarray) -> None:
+    """With few groups, a pass in vector registers for each is quicker than one pass that waits on the same few sums."""
+    if len(sums) <= _FEW_GROUPS:
+        for group in range(len(sums)):
+            total = 0.0
+            for row in range(len(values)):
+                total += values[row] * (groups[row] == group)
+            sums[group] = total
+    else:
+        sums.fill(0)
+        for row in range(len(values)):
+            sums[np.uint32(groups[row])] += values[row]
+
+
+@kernel("f8(f8[:, ::1], i8[::1])", fastmath=_VECTOR_SUMS)
 def swap_medoids(distances: np.ndarray, medoids: np.ndarray) -> float:
     """FasterPAM: swaps a medoid for another row until no swap lowers the total distance, which it returns."""
     count = len(distances)
-    own, first, second, change = np.zeros(count, np.int64), np.zeros(count), np.zeros(count), np.zeros(len(medoids))
-    candidate, tried, total = 0, 0, 0.0
+    own, first, second, lost = np.zeros(count, np.int32), np.zeros(count), np.zeros(count), np.zeros(count)
+    candidate, tried, total, change = 0, 0, 0.0, np.zeros(len(medoids))
     while tried < count:
         if tried == 0:
             total = 0.0
@@ -145,19 +188,17 @@ def swap_medoids(distances: np.ndarray, medoids: np.ndarray) -> float:
                     first[row], second[row] = min(first[row], distance), min(second[row], max(first[row], distance))
                 total += first[row]
         # What every row gains from the candidate, and what each medoid's rows would lose with it.
-        gain = 0.0
+        gain, offered = 0.0, distances[candidate]
         for row in range(count):
-            distance = distances[candidate, row]
-            nearer = min(distance, first[row])
+            nearer = min(offered[row], first[row])
             gain += first[row] - nearer
-            change[own[row]] += min(distance, second[row]) - nearer
-        leaving, least = 0, np.inf
+            lost[row] = min(offered[row], second[row]) - nearer
+        _sum_by_group(lost, own, change)
+        leaving = 0
         for group in range(len(medoids)):
-            if change[group] < least:
-                leaving, least = group, change[group]
-            change[group] = 0
+            leaving = group if change[group] < change[leaving] else leaving
         tried += 1
-        if gain - least > 1e-12 * total:
+        if gain - change[leaving] > 1e-12 * total:
             medoids[leaving], tried = candidate, 0
         candidate = (candidate + 1) % count
     return total

@@ -35,12 +35,16 @@ class Peaks(NamedTuple):
 
     def borders(self, space: Space, labels: np.ndarray) -> np.ndarray:
         """For each group, the highest density at which it comes within the radius of another."""
-        points, borders = space.points[self.rows], np.zeros(labels.max() + 1)
+        # In order of group, a row has to meet only those before its own group.
+        order = np.argsort(labels, kind="stable")
+        labels, density, borders = labels[order], self.density[order], np.zeros(labels.max() + 1)
+        points, firsts = np.asfortranarray(space.points[self.rows[order]]), np.searchsorted(labels, labels)
 
         def touching(rows: slice) -> np.ndarray:
-            is_near = space.between(points[rows], points[: rows.stop]) < self.radius
-            one, other = np.nonzero(is_near & (labels[rows, None] != labels[: rows.stop]))
-            found, between = borders.copy(), (self.density[rows][one] + self.density[other]) / 2
+            earlier = firsts[rows.stop - 1]
+            is_near = space.between(points[rows], points[:earlier]) < self.radius
+            one, other = np.nonzero(is_near & (labels[rows, None] > labels[:earlier]))
+            found, between = borders.copy(), (density[rows][one] + density[other]) / 2
             np.maximum.at(found, labels[rows][one], between)
             np.maximum.at(found, labels[other], between)
             return found
@@ -68,7 +72,7 @@ def find_peaks(space: Space, rows: np.ndarray, radius: float) -> Peaks:
 
     density = np.concatenate(in_blocks(len(rows), len(rows), density_of))
     order = np.argsort(-density, kind="stable")
-    ranked = points[order]
+    ranked = np.asfortranarray(points[order])
 
     def nearest_denser(block: slice) -> tuple[np.ndarray, np.ndarray]:
         distances = space.between(ranked[block], ranked[: block.stop])

@@ -59,12 +59,17 @@ class Space(Struct, frozen=True):
 
     def between(self, points: np.ndarray, others: np.ndarray) -> np.ndarray:
         """Points × others. Column-major `others` save a copy."""
-        from workbench.models.discovery.groups._kernels import gower, minkowski
+        from workbench.models.discovery.groups._kernels import euclidean, gower, minkowski
 
-        points, across = np.ascontiguousarray(points), np.ascontiguousarray(others.T)
+        points, across = np.ascontiguousarray(points), others.T
         if self.measure in YES_NO:
             return self._disagreement(points, across)
-        found: np.ndarray = gower(points, across) if self.measure == "gower" else minkowski(points, across, self.order)
+        if self.measure == "gower":
+            found: np.ndarray = gower(points, np.ascontiguousarray(across))
+        elif self.order == 2:
+            found = euclidean(points, across)
+        else:
+            found = minkowski(points, np.ascontiguousarray(across), self.order)
         # Between points of length 1, half the squared distance is 1 − cosine.
         return found * found / 2 if self.measure in ANGLES else found
 

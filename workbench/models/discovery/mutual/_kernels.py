@@ -49,29 +49,42 @@ def _clump(bands: np.ndarray, ends: np.ndarray, clumps: np.ndarray) -> int:
 
 
 @kernel(inline="always")
+def _slice_disorders(edges: np.ndarray, below: np.ndarray, start: int, x_log_x: np.ndarray, out: np.ndarray) -> None:
+    """The entropy of the bands, times the count, in the slice from the edge at `start` to that and each later one."""
+    later = edges[start:]
+    for at in range(len(later)):
+        out[at] = x_log_x[np.uint32(later[at] - later[0])]
+    for band in range(len(below)):
+        later = below[band, start:]
+        for at in range(len(later)):
+            out[at] -= x_log_x[np.uint32(later[at] - later[0])]
+
+
+@kernel(inline="always")
 def _least_disorder(edges: np.ndarray, below: np.ndarray, slices: int, x_log_x: np.ndarray) -> np.ndarray:
     """The least entropy of the bands within up to 1, 2… `slices`, times the count. It adds up over the slices.
 
     `below` has each band's count of points below each of the `edges`.
     """
     count = len(edges)
-    least, within = np.full((slices + 1, count), np.inf), np.empty(count)
+    # Four starts are tried together, so that the large table is gone through a quarter as often.
+    least, within = np.full((slices + 1, count + 3), np.inf), np.empty((4, count))
     least[0, 0] = 0
-    for start in range(count - 1):
-        ahead, later = count - start, edges[start:]
-        for at in range(ahead):
-            within[at] = x_log_x[np.uint32(later[at] - later[0])]
-        for band in range(len(below)):
-            later = below[band, start:]
-            for at in range(ahead):
-                within[at] -= x_log_x[np.uint32(later[at] - later[0])]
-        for used in range(min(start + 1, slices)):
-            before, reached = least[used, start], least[used + 1, start:]
-            for at in range(ahead):
-                reached[at] = min(reached[at], before + within[at])
+    for first in range(0, count - 1, 4):
+        for late in range(4):
+            within[late, :late] = np.inf
+            if first + late < count:
+                _slice_disorders(edges, below, first + late, x_log_x, within[late, late:])
+        for used in range(min(first + 4, slices)):
+            before, reached = least[used, first:], least[used + 1, first:count]
+            a, b, c, d = before[0], before[1], before[2], before[3]
+            for at in range(len(reached)):
+                best = min(min(a + within[0, at], b + within[1, at]), min(c + within[2, at], d + within[3, at]))
+                reached[at] = min(reached[at], best)
+    whole = least[:, count - 1]
     for used in range(1, slices):
-        least[used + 1, -1] = min(least[used + 1, -1], least[used, -1])
-    return least[:, -1]
+        whole[used + 1] = min(whole[used + 1], whole[used])
+    return whole
 
 
 @kernel("f8[:, ::1](i8[::1], i8[::1], i4[:, ::1], i8, i8, f8[::1])", fastmath={"nnan", "nsz"})

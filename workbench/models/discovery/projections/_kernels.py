@@ -7,22 +7,33 @@ from workbench.core.compiling import kernel
 
 @kernel("void(f8[:, ::1], f8[:, ::1], i8[::1], f8[::1])")
 def find_nearest(points: np.ndarray, by_term: np.ndarray, nearest: np.ndarray, squares: np.ndarray) -> None:
-    """`by_term` is terms × nodes, so that the inner loop runs in vector registers."""
-    sums = np.empty(by_term.shape[1])
+    """`by_term` is terms × nodes, so that the inner loop runs in vector registers.
+
+    Nodes are ranked by |node|² − 2 row·node, to which the many zeros of a row's categories add nothing.
+    """
+    sums, lengths = np.empty(by_term.shape[1]), np.zeros(by_term.shape[1])
+    for term in range(len(by_term)):
+        for node in range(len(sums)):
+            lengths[node] += by_term[term, node] ** 2
     for row in range(len(points)):
         for node in range(len(sums)):
-            sums[node] = 0
+            sums[node] = lengths[node]
         for term in range(points.shape[1]):
-            value = points[row, term]
-            if not np.isnan(value):
+            twice = 2 * points[row, term]
+            if np.isnan(twice):
                 for node in range(len(sums)):
-                    gap = value - by_term[term, node]
-                    sums[node] += gap * gap
-        best, least = 0, np.inf
+                    sums[node] -= by_term[term, node] ** 2
+            elif twice:
+                for node in range(len(sums)):
+                    sums[node] -= twice * by_term[term, node]
+        best, least, square = 0, np.inf, 0.0
         for node in range(len(sums)):
             if sums[node] < least:
                 best, least = node, sums[node]
-        nearest[row], squares[row] = best, least
+        for term in range(points.shape[1]):
+            if not np.isnan(points[row, term]):
+                square += (points[row, term] - by_term[term, best]) ** 2
+        nearest[row], squares[row] = best, square
 
 
 @kernel("UniTuple(f8, 3)(f8, f8, f8, f8, f8)")
