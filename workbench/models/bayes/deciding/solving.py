@@ -18,7 +18,7 @@ from workbench.models.bayes.elimination.expectation import expectation
 from workbench.models.bayes.elimination.factors import Factor
 from workbench.models.bayes.junction import JunctionTree, States, TooLarge
 from workbench.models.bayes.nodes import Node
-from workbench.models.bayes.paths import reached, requisite, reversed_arcs
+from workbench.models.bayes.paths import Arcs, ball_visits, reached, requisite, reversed_arcs
 
 LARGEST_POLICY = 2**22
 # Where decisions forget, policies are tried in turn while their count times the diagram's nodes is within this.
@@ -136,6 +136,19 @@ def option_value(strategy: Strategy, decision: int, option: int) -> float:
         return math.nan
 
 
+def informative(strategy: Strategy) -> set[int]:
+    """The nodes that could change a policy if they were known. The arrows alone rule out the others."""
+    diagram, found, later = strategy.diagram, set[int](), Policies()
+    if not diagram.remembers:
+        return set(range(len(diagram.structure.nodes)))
+    for decision, policy in strategy.policies.items():
+        parents, children, payoffs, known = _bearings(diagram, later, decision)
+        paying = (node for payoff in payoffs for node in payoff.nodes)
+        found.update(node for node, _from_child in ball_visits(parents, children, paying, known, known))
+        later[decision] = policy
+    return found
+
+
 class _Question(NamedTuple):
     """What one decision's choice rests on: the payoffs that it reaches, these nodes' tables, and what it knows."""
 
@@ -155,13 +168,18 @@ def _graph(diagram: Diagram, policies: Policies) -> list[tuple[int, ...]]:
     return parents
 
 
-def _question(diagram: Diagram, policies: Policies, decision: int) -> _Question:
+def _bearings(diagram: Diagram, policies: Policies, decision: int) -> tuple[Arcs, Arcs, list[Factor], set[int]]:
+    """The parents and children of the nodes as the decision is made, the payoffs that it reaches, and what is known."""
     parents = _graph(diagram, policies)
     parents[decision] = ()
     children = reversed_arcs(parents)
     effects = reached(children, [decision])
     payoffs = [payoff for payoff in diagram.payoffs if not effects.isdisjoint(payoff.nodes)]
-    known = {decision, *diagram.known_at(decision), *diagram.fixed}
+    return parents, children, payoffs, {decision, *diagram.known_at(decision), *diagram.fixed}
+
+
+def _question(diagram: Diagram, policies: Policies, decision: int) -> _Question:
+    parents, children, payoffs, known = _bearings(diagram, policies, decision)
     tables, needed = requisite(parents, children, (node for payoff in payoffs for node in payoff.nodes), known)
     return _Question(decision, payoffs, tables, tuple(sorted(needed - {decision, *diagram.fixed})))
 

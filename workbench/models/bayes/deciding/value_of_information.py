@@ -20,7 +20,7 @@ from workbench.core.words import _, listed
 from workbench.models.bayes.asking.questions import falling, ranking
 from workbench.models.bayes.beliefs import is_report
 from workbench.models.bayes.deciding.diagram import Diagram
-from workbench.models.bayes.deciding.solving import TIE, Strategy, solve
+from workbench.models.bayes.deciding.solving import TIE, Policy, Strategy, informative, solve
 from workbench.models.bayes.junction import TooLarge
 from workbench.models.bayes.paths import reached
 from workbench.models.bayes.situation import NONE, Asked, Do, Evidence, Known, Likelihoods, Remembers, best_strategy
@@ -62,10 +62,10 @@ def value_of_information(
     if not candidates:
         verdict = _("Nothing more can be observed before “{decision}”: every node is known by then, or comes after it.")
         return Result(verdict.format(decision=label), (Value("expected_utility", _("Expected utility"), base),))
-    gains = []
+    gains, promising = [], informative(strategy)
     for at, node in enumerate(candidates):
         report_progress(at / len(candidates))
-        gains.append(_gain(strategy, node, told))
+        gains.append(_gain(strategy, node, told) if node in promising else 0.0)
     ranks = falling(gains)
     values, ranked = np.array(gains)[ranks], [structure.nodes[candidates[at]] for at in ranks]
     warnings, valued = diagram.doubts(), ~np.isnan(values)
@@ -121,13 +121,17 @@ def _observable(diagram: Diagram, decision: int, chosen: list[int]) -> list[int]
     return chosen or [node for node in chances if node not in after and node not in known]
 
 
+def _heeds(policy: Policy, node: int) -> bool:
+    return node in policy.parents and bool(np.diff(policy.table, axis=policy.parents.index(node)).any())
+
+
 def _gain(strategy: Strategy, node: int, decision: int) -> float:
     diagram = strategy.diagram
     if node in diagram.fixed or node in diagram.known_at(decision):
         return 0.0
     try:
         informed = solve(dataclasses.replace(diagram, told=(node, decision))).require_proof()
-        if not any(node in policy.parents for policy in informed.policies.values()):
+        if not any(_heeds(policy, node) for policy in informed.policies.values()):
             return 0.0
         gain = informed.value - strategy.value
     except TooLarge:
