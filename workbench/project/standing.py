@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from workbench.core.blocks import EXACT, PERCENT, PLAIN, Style, Value
@@ -15,7 +16,9 @@ from workbench.core.model import Model
 from workbench.core.result import Result
 from workbench.core.table import Table
 from workbench.core.words import _, count_of
+from workbench.models.bayes.editing.families import Family
 from workbench.models.bayes.network import Network
+from workbench.models.bayes.nodes import state_name
 from workbench.models.calculation.sheet import Calculation
 from workbench.models.decision.payoffs import Payoffs
 from workbench.models.decision.record import Fact, Standing
@@ -29,6 +32,7 @@ from workbench.project.naming import arguments_of
 
 # A table up to this size was probably typed, as a plan is, and each of its cells is a figure.
 MOST_CELLS = 600
+_NOT_FIGURES = ("choice", "winners", "criterion", "evidence_probability", "log_evidence_probability")
 
 
 def standing_of(editor: Editor, job: Job, outcome: Outcome) -> Standing:
@@ -68,7 +72,7 @@ _Found = Iterator[tuple[str, str, float | str | None, dict[str, Any]]]
 
 def _results(item: Item, result: Result) -> Iterator[Fact]:
     """A model's own hidden values only repeat its outputs, and the choice is kept beside the facts."""
-    for block in (block for block in result.blocks if block.name not in ("choice", "winners", "criterion")):
+    for block in (block for block in result.blocks if block.name not in _NOT_FIGURES):
         if isinstance(block, Value) and not (isinstance(item.content, Model) and block.prominence == "data"):
             value = float(block.value) if isinstance(block.value, int | float) else block.style.write(block.value)
             yield Fact(block.name, item.name, block.title, value, block.style)
@@ -78,8 +82,7 @@ def figures_of(content: object) -> _Found:
     if isinstance(content, Table):
         yield from _cells(content)
     elif isinstance(content, Network):
-        size = count_of("node", len(content.nodes))
-        yield "nodes", _("The network"), size, {"digest": content.fingerprint}
+        yield from _network(content)
     elif isinstance(content, Payoffs):
         yield from _payoffs(content)
     elif isinstance(content, Model):
@@ -122,6 +125,38 @@ def _cells(table: Table) -> _Found:
                     cell if isinstance(cell, float) else str(cell),
                     {},
                 )
+
+
+def _network(network: Network) -> _Found:
+    """Notes, saved cases and the matches of columns bear on no advice."""
+    families = [Family.of(network.by_id, node) for node in network.nodes]
+    families += [Family.of(network.by_id, node, True) for node in network.nodes if node.later]
+    shape = [(n.id, n.kind, n.timing, n.state_ids, n.parents) for n in network.nodes], network.periods
+    is_small = sum(family.table.size for family in families) <= MOST_CELLS
+    digest = fingerprint(shape, *(family.table for family in families if not is_small))
+    yield "nodes", _("The network"), count_of("node", len(network.nodes)), {"digest": digest}
+    for family in families if is_small else ():
+        if family.node.kind in ("chance", "utility"):
+            yield from _entries(family)
+        elif family.node.kind == "total":
+            for part, weight in zip(family.parents, family.table.tolist(), strict=True):
+                title = _("Weight of {part} in {total}").format(part=part.label, total=family.node.label)
+                yield f"{family.key} {part.id}", title, weight, {}
+
+
+def _entries(family: Family) -> _Found:
+    """Of two states, the second says nothing more."""
+    node = family.node
+    axes = [*family.parents] if node.is_value else [*family.parents, node]
+    for cell in np.ndindex(family.table.shape):
+        if len(node.states) == 2 and cell[-1]:
+            continue
+        names = [state_name(axis, state) for axis, state in zip(axes, cell, strict=True)]
+        title = node.label if node.is_value else names.pop()
+        if names:
+            title = _("{figure} when {given}").format(figure=title, given=", ".join(names))
+        ids = sorted((axis.id, axis.state_ids[state]) for axis, state in zip(axes, cell, strict=True))
+        yield f"{family.key} {ids}", title, float(family.table[cell]), {"style": PLAIN if node.is_value else PERCENT}
 
 
 def _payoffs(payoffs: Payoffs) -> _Found:
