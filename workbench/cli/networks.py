@@ -1,11 +1,22 @@
-"""What the command line says of a network that it shows or writes."""
+"""The command line's work on a network: showing, writing, matching to a table, and updating."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from workbench.cli.reading import read_source
+from workbench.cli.sources import item_holding, project_in
 from workbench.core.blocks import Block, Listing, Text, Value
+from workbench.core.errors import Refusal
 from workbench.core.result import Result
 from workbench.core.table import Table
-from workbench.core.words import _, count_of, listed
+from workbench.core.words import _, count_of, find_name, listed
 from workbench.models.bayes.network import Network
-from workbench.models.bayes.nodes import NODE_KINDS, Node, Timing
+from workbench.models.bayes.nodes import NODE_KINDS, Node, Reading, Timing
+
+if TYPE_CHECKING:
+    from workbench.project.document import Document
 
 _TIMINGS: dict[Timing, str] = {"once": _("once"), "each": _("each period"), "end": _("at the end")}
 
@@ -44,6 +55,74 @@ def exported_network(network: Network, target: str) -> Result:
     warnings = write_network(network, target)
     verdict = _("Wrote a network of {nodes} and {arrows} to {name}.").format(name=target, **_sizes(network))
     return Result(verdict, _counts(network), (*warnings, *network.notes))
+
+
+def match(
+    source: str, reading: dict[str, Any], data: str, guess: bool, column: list[str], means: list[str], empty: list[str]
+) -> Result:
+    from workbench.models.bayes.learning.suggesting import suggested_readings
+
+    (document, id), table = _saved_network(source), read_source(data, "Table", reading)
+    for flag, texts in (("column", column), ("means", means), ("empty", empty)):
+        for text in texts:
+            name, _equals, value = (part.strip() for part in text.partition("="))
+            state, _colon, label = (part.strip() for part in value.partition(":"))
+            if not (label if flag == "means" else value):
+                form = {"column": "NODE=COLUMN", "means": "NODE=STATE:LABEL", "empty": "NODE=STATE"}[flag]
+                raise Refusal(_("Write “{text}” as {form}.").format(text=text, form=form), setting=flag)
+            old = document.content(id, Network).node(name).reading or Reading()
+            if flag == "column":
+                new = replace(old, column=table.names[find_name(value, table.names, _("column"), flag)])
+            else:
+                new = (
+                    replace(old, otherwise=value)
+                    if flag == "empty"
+                    else replace(old, meanings=old.meanings | {label: state})
+                )
+            document.set_readings(id, {name: new})
+    if guess:
+        network = document.content(id, Network)
+        guesses = suggested_readings([node for node in network.nodes if not node.is_value], table)
+        document.set_readings(id, {network.by_id[node].name: own for node, own in guesses.items()})
+    result = _matches(document.content(id, Network), table)
+    if document.modified:
+        document.save()
+    return result
+
+
+def update(source: str, reading: dict[str, Any], data: str, **settings: Any) -> Result:
+    from workbench.models.bayes.model import NetworkModel
+
+    document, id = _saved_network(source)
+    table = document.add(Path(data).stem, read_source(data, "Table", reading))
+    analysis = document.analyse("learn-tables", id, data=table.id, **settings)
+    result = document.run(analysis.id)
+    assert isinstance(result.model, NetworkModel)
+    document.update_network(analysis.id, result.model.network)
+    document.save()
+    return result
+
+
+def _saved_network(source: str) -> "tuple[Document, str]":
+    if not (opened := project_in(source)) or opened[0].path is None:
+        raise Refusal(_("This changes a network in a project file. Give it as project.dwb#name."))
+    return opened[0], item_holding(*opened, "Network").id
+
+
+def _matches(network: Network, table: Table) -> Result:
+    from workbench.models.bayes.learning.matching import match_columns, read_cases
+
+    nodes = [node for node in network.nodes if not node.is_value]
+    columns, unmatched = match_columns(nodes, table)
+    cases, strays = read_cases(nodes, columns, len(table))
+    rows = {
+        "node": [node.name for node in nodes],
+        "column": [columns[at].name if at in columns else None for at in range(len(nodes))],
+        "known": [int((cases.of(at) >= 0).sum()) for at in range(len(nodes))],
+    }
+    headings = {"node": _("Node"), "column": _("Column"), "known": _("Rows understood")}
+    verdict = _("Columns for {count} of {nodes}.").format(count=len(columns), nodes=count_of("node", len(nodes)))
+    return Result(verdict, (Listing("matches", _("Matches"), Table(rows), headings),), (*unmatched, *strays))
 
 
 def _summary(network: Network) -> str:

@@ -28,6 +28,20 @@ class NetworkEditor(Editor):
         changed = replace(item, content=new, settings=item.settings | _fitted(new, item.settings))
         self.apply(label, with_tables_refitted(self.project, self.project.with_item(changed), item.id))
 
+    def update_network(self, analysis: str, learned: Network) -> None:
+        """Gives a network the figures that `analysis` learned for it, so that all that rests on it follows.
+
+        The analysis moves to a copy of the network as it was. It would otherwise learn from the same rows again.
+        """
+        if (item := self[analysis]).method != "learn-tables":
+            raise Refusal(_("“{name}” does not learn a network’s tables from data.").format(name=item.name))
+        network = self[item.source]
+        name = self.project.free_name(_("Before the update: {name}").format(name=network.name))
+        with self.as_one(_("update “{name}”").format(name=network.name)):
+            self._put("", earlier := replace(network, id=new_id(), name=name))
+            self._put("", replace(item, source=earlier.id))
+            self.change_network(network.id, "", lambda old: old.changed(nodes=learned.nodes))
+
     def add_node(
         self,
         network: str,

@@ -67,7 +67,10 @@ class CycleForm(Form):
                 "" if has_data else _("Open a table (Ctrl+O) with a column for each node that was observed."),
             ),
             (is_learned, ""),
-            (False, _("The result shows where the data disagreed. Keep the updated (ex post) model, or redraw yours.")),
+            (
+                False,
+                _("The result shows where the data disagreed. Update the network with it (ex post), or redraw yours."),
+            ),
         )
         for at, (is_done, text) in enumerate(states):
             self.headings[at].setText(f"{at + 1}. {_STAGES[at]}" + "  ✓" * is_done)

@@ -18,7 +18,7 @@ from workbench.models.bayes.rules import check_table_size
 
 Point = tuple[float, float]
 USUAL_PERIODS = 6
-_USUAL_STATES = {"chance": (_("yes"), _("no")), "decision": (_("do it"), _("don’t"))}
+USUAL_STATES = {"chance": (_("yes"), _("no")), "decision": (_("do it"), _("don’t"))}
 
 
 def with_node(network: Network, node: Node) -> Network:
@@ -32,7 +32,7 @@ def with_new_node(
     stem = NODE_KINDS.get(kind, "").capitalize()
     name = name or next(free for number in count(1) if (free := f"{stem} {number}") not in network.names)
     node = Node(
-        name, _USUAL_STATES.get(kind, ()) if states is None else tuple(states), (), np.zeros(0), new_id(), kind=kind
+        name, USUAL_STATES.get(kind, ()) if states is None else tuple(states), (), np.zeros(0), new_id(), kind=kind
     )
     node = node.changed(table=blank_table(node, shape_of(node, ())), state_ids=[new_id() for _state in node.states])
     positions = network.positions | ({node.id: at} if at else {})
@@ -55,7 +55,7 @@ def with_states(network: Network, node: Node, states: Sequence[str]) -> Network:
 
 
 def with_kind(network: Network, node: Node, kind: NodeKind) -> Network:
-    states = () if kind in ("utility", "total") else node.states or _USUAL_STATES["chance"]
+    states = () if kind in ("utility", "total") else node.states or USUAL_STATES["chance"]
     ids = node.state_ids if states == node.states else ()
     return with_node(network, node.changed(kind=kind, states=states, state_ids=ids, cuts=()))
 

@@ -37,15 +37,24 @@ class Fit(NamedTuple):
 
 
 class TableLearner:
-    """Each row of each table is `worth` cases. Formulas, decisions and the nodes named in `keep` stay as they are."""
+    """Each row of each table is `worth` cases, and the share `memory` of those that it was learned from before.
+
+    Formulas, decisions and the nodes named in `keep` stay as they are.
+    """
 
     def __init__(
-        self, network: Network, worth: float, keep: Collection[str] = (), most_rounds: int = MOST_ROUNDS, seed: int = 0
+        self,
+        network: Network,
+        worth: float,
+        keep: Collection[str] = (),
+        most_rounds: int = MOST_ROUNDS,
+        seed: int = 0,
+        memory: float = 1,
     ) -> None:
         if network.periods > 1:
             message = _("This network runs over {count} periods, and tables are learned only for a single period.")
             raise Refusal(message.format(count=network.periods))
-        self.network, self.worth, self.most_rounds, self.seed = network, worth, most_rounds, seed
+        self.network, self.most_rounds, self.seed = network, most_rounds, seed
         self.nodes = [node for node in network.nodes if not node.is_value]
         self.decisions = [at for at, node in enumerate(self.nodes) if node.kind == "decision"]
         self.tree = CaseTree([_as_chance(node) for node in self.nodes])
@@ -55,6 +64,8 @@ class TableLearner:
         self.row_sizes = self.tree.sizes[self.row_nodes]
         self.row_starts = np.cumsum(self.row_sizes) - self.row_sizes
         self.is_free = ~np.repeat(self.is_kept, cells)
+        self.earlier = memory * self.is_free * np.concatenate([_earlier_cases(node) for node in self.tree.nodes])
+        self.worth = worth + self.earlier
 
     def row_sums(self, cells: np.ndarray) -> np.ndarray:
         """For each cell, the sum of its row."""
@@ -80,10 +91,13 @@ class TableLearner:
         return Fit(tables, seen, counts, rounds, gain < TOLERANCE * cases.size, unanchored)
 
     def ex_post(self, fit: Fit) -> Network:
-        learned = np.logical_or.reduceat(fit.tables != self.tree.tables, self.tree.table_starts[:-1])
-        nodes = dict(self.network.by_id)
+        starts = self.tree.table_starts[:-1]
+        learned = np.logical_or.reduceat(fit.tables != self.tree.tables, starts)
+        nodes, experience = dict(self.network.by_id), fit.tables * (self.earlier + self.row_sums(fit.counts))
         for at in np.flatnonzero(learned).tolist():
             nodes[self.nodes[at].id] = self.nodes[at].changed(table=self.tree.part(fit.tables, at), rule=None)
+        for at in np.flatnonzero(np.logical_or.reduceat(self.is_free & (fit.counts > NO_CASES), starts)).tolist():
+            nodes[self.nodes[at].id] = nodes[self.nodes[at].id].changed(experience=self.tree.part(experience, at))
         return self.network.changed(nodes=tuple(nodes.values()))
 
     def log_probabilities(self, cases: Cases, *versions: np.ndarray) -> list[np.ndarray]:
@@ -122,7 +136,11 @@ class TableLearner:
 
     def _start(self, cases: Cases, seen: np.ndarray) -> tuple[np.ndarray, tuple[int, ...]]:
         """EM cannot tell apart the states of a node that is never seen and makes no difference, so they are nudged."""
-        tree, tables, random = self.tree, self._updated(seen, max(self.worth, 1)), np.random.default_rng(self.seed)
+        tree, tables, random = (
+            self.tree,
+            self._updated(seen, np.maximum(self.worth, 1)),
+            np.random.default_rng(self.seed),
+        )
         observed = [node for node, states in zip(cases.nodes, cases.states, strict=True) if states.max() >= 0]
         matters, unanchored = np.flatnonzero(tree.lineage(observed, self.decisions)).tolist(), []
         for node in (node for node in matters if node not in observed and tree.sizes[node] > 1):
@@ -134,7 +152,7 @@ class TableLearner:
                     part *= np.exp(random.normal(size=part.shape))
         return tables / self.row_sums(tables), tuple(unanchored)
 
-    def _updated(self, counts: np.ndarray, worth: float) -> np.ndarray:
+    def _updated(self, counts: np.ndarray, worth: np.ndarray) -> np.ndarray:
         prior, cases = self.tree.tables, self.row_sums(counts)
         is_learned = self.is_free & (cases > NO_CASES)
         return np.asarray(np.divide(worth * prior + counts, worth + cases, out=prior.copy(), where=is_learned))
@@ -142,6 +160,15 @@ class TableLearner:
     def _opened(self, tables: np.ndarray) -> np.ndarray:
         opened = np.where(self.is_free & (tables == 0), OPENING, tables)
         return np.asarray(opened / self.row_sums(opened))
+
+
+def _earlier_cases(node: Node) -> np.ndarray:
+    """For each cell, the cases that its row was learned from. None count for a row that has been edited since."""
+    if node.experience is None or node.experience.shape != node.table.shape:
+        return np.zeros(node.table.size)
+    cases = node.experience.sum(axis=-1, keepdims=True)
+    is_intact = np.isclose(node.experience, cases * node.table, rtol=1e-9).all(axis=-1, keepdims=True)
+    return np.repeat(cases * is_intact, len(node.states))
 
 
 def _as_chance(node: Node) -> Node:

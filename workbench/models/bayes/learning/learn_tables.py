@@ -70,6 +70,16 @@ def learn_tables(
         Sequence[str],
         Setting(_("Leave as they are"), _("Nodes not to learn."), nodes=("chance",), timeless=True, advanced=True),
     ] = (),
+    memory: Annotated[
+        float,
+        Setting(
+            _("Weight of earlier cases"),
+            _("What a case of an earlier update counts for, beside a new one."),
+            low=0,
+            high=1,
+            advanced=True,
+        ),
+    ] = 1.0,
     rounds: Annotated[
         int, Setting(_("Most rounds"), _("The limit for EM, which fills gaps."), low=1, high=100_000, advanced=True)
     ] = MOST_ROUNDS,
@@ -86,7 +96,7 @@ def learn_tables(
 
     Source: Koller and Friedman, Probabilistic Graphical Models (2009).
     """
-    learner = TableLearner(network, worth, keep, rounds, seed)
+    learner = TableLearner(network, worth, keep, rounds, seed, memory)
     require_rows(len(data), 1)
     period = choose_period(data, date, start, end, where)
     columns, unmatched = match_columns(learner.nodes, data, period.column_ids)
@@ -100,7 +110,13 @@ def learn_tables(
     is_test = None if (marked := marked_as_test(data)) is None else marked[rows[inside]]
     learned = inside if is_test is None else inside[~is_test]
     if not len(learned):
-        raise Refusal(" ".join([_("No row is left to learn from."), *unmatched, *strays, *left_out]), setting="data")
+        advice = _("No row is left to learn from. If the table spells things differently, match its columns.")
+        raise Refusal(
+            " ".join(
+                [advice if unmatched or strays else _("No row is left to learn from."), *unmatched, *strays, *left_out]
+            ),
+            setting="data",
+        )
     fit = learner.fit(cases.take(learned))
     ex_post, comparison = learner.ex_post(fit), Comparison(learner, fit)
 
@@ -124,13 +140,21 @@ def learn_tables(
         *overall_listing(network, ex_post),
         comparison.full_listing(),
     )
-    source = _("Updated from {rows}, with the expert’s figures worth {worth}.").format(
+    template, recounted = _("Updated from {rows}, with the expert’s figures worth {worth}."), []
+    if earlier := round(np.add.reduceat(learner.earlier * learner.tree.tables, learner.tree.table_starts[:-1]).max()):
+        template = _(
+            "Updated from {rows}, on top of {earlier} learned before, with the expert’s figures worth {worth}."
+        )
+        recounted = [_("Any row that the network has already learned from counts twice. “From” can leave those out.")]
+    source = template.format(
+        earlier=format_number(earlier),
         rows=f"{count_of('row', len(learned))} {period.description}".strip(),
         worth=ngettext("{count} case", "{count} cases", 1 if worth == 1 else 2).format(count=format_number(worth)),
     )
     fits = contests[0].sentence() if contests else how
     verdict = " ".join(filter(None, [source, _disagreement(comparison), fits, change_of_advice(network, ex_post)]))
     warnings = (
+        *recounted,
         *period.warnings,
         *unmatched,
         *strays,

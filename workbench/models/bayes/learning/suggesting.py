@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from workbench.core.labels import TRUTHS
 from workbench.core.table import Column, Table
+from workbench.models.bayes.editing.structure import USUAL_STATES
 from workbench.models.bayes.learning.matching import match_columns
-from workbench.models.bayes.learning.meanings import meanings_of, range_in, states_of_labels
+from workbench.models.bayes.learning.meanings import folded, meanings_of, range_in, states_of_labels
 from workbench.models.bayes.nodes import Node, Reading
 
 LEAST_LIKENESS = 1 / 3
@@ -31,10 +33,10 @@ def suggested_readings(nodes: Sequence[Node], table: Table) -> dict[str, Reading
 def _likely_meanings(node: Node, column: Column) -> dict[str, str]:
     labels = column.labels[:MOST_LABELS]
     strays = [text for text, at in zip(labels, states_of_labels(node, labels), strict=True) if at < 0]
-    pairs = (
-        (text, _pairs([text], node.states)) for text in strays if not (range_in(text) or text in meanings_of(node))
-    )
-    return {text: node.state_ids[pair[0][1]] for text, pair in pairs if pair}
+    strays = [text for text in strays if not (range_in(text) or text in meanings_of(node))]
+    if node.states == USUAL_STATES["decision"]:
+        return {text: node.state_ids[not TRUTHS[folded(text)]] for text in strays if folded(text) in TRUTHS}
+    return {text: node.state_ids[pair[0][1]] for text in strays if (pair := _pairs([text], node.states))}
 
 
 def _pairs(ones: Sequence[str], others: Sequence[str]) -> list[tuple[int, int]]:
