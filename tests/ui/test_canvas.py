@@ -224,6 +224,27 @@ def test_the_modelling_cycle_leads_to_an_updated_network(user, view):
     assert user.views[0].canvas.boxes["Area"].readout.beliefs == pytest.approx([0.35, 0.65])
 
 
+def test_closing_the_panel_brings_back_what_it_pushed_out_of_view(user, view):
+    canvas = view.canvas
+    canvas.pan(QPoint(0, canvas.viewport().height() - 80 - canvas.point_of("Robbery").y()))
+    view.attempt(lambda project: project.add_node("Branch", "Top", at=(0, canvas.mapToScene(0, 60).y())))
+    user.wait()
+    view.inspect("Robbery")
+    assert canvas.point_of(view.network.node("Top").id).y() < 0
+    view.inspector.closed.emit()
+    assert canvas.point_of(view.network.node("Top").id).y() > 0
+
+
+def test_a_column_widens_for_a_long_figure(user, view):
+    view.attempt(lambda project: project.add_node("Branch", "Loss", kind="utility"))
+    user.wait()
+    view.inspect(view.network.node("Loss").id)
+    view.attempt(lambda project: project.set_row("Branch", "Loss", -400_000_000))
+    user.wait()
+    grid = view.inspector.table.grid
+    assert grid.columnWidth(0) > grid.fontMetrics().horizontalAdvance("−400,000,000")
+
+
 def test_an_export_keeps_the_layout_and_says_what_it_leaves_out(user, view, tmp_path):
     user.click(view.canvas.viewport(), view.canvas.point_of("Area", 1))
     user.will_choose(tmp_path / "out")

@@ -67,6 +67,13 @@ class Viewport(QGraphicsView):
         if not view.contains(drawn):
             self.pan(QPoint(across, down))
 
+    def bring_all_into_view(self) -> None:
+        """If it fits at this scale."""
+        whole = self.scene().itemsBoundingRect()
+        drawn, view = self.mapFromScene(whole).boundingRect(), self.viewport().rect()
+        if drawn.width() <= view.width() and drawn.height() <= view.height():
+            self.bring_into_view(whole)
+
     def tip_at(self, place: QPointF) -> str:
         return ""
 

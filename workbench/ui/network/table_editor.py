@@ -69,9 +69,11 @@ class TableEditor(QWidget):
         family = self.family
         self.key = family.key
         way = "formula" if self._wants_formula else rows.way_of(family)
-        if self.sheet.show(family, self._view.network.drafts.get(family.key, {})) or is_new:
-            for at in range(self.sheet.shape[1]):
-                self.grid.setColumnWidth(at, max(self.grid.natural_width(at, 180), NARROWEST_COLUMN))
+        is_new |= self.sheet.show(family, self._view.network.drafts.get(family.key, {}))
+        for at in range(self.sheet.shape[1]):
+            least = NARROWEST_COLUMN if is_new else self.grid.columnWidth(at)
+            self.grid.setColumnWidth(at, max(self.grid.natural_width(at, 180), least))
+        if is_new:
             self.grid.go_to(0, self.sheet.heads)
         noisy = {"noisy": _("Noisy-OR") if len(node.states) == 2 else _("Noisy-MAX")} if node.kind == "chance" else {}
         self.way.offer({"table": _("Table"), **noisy, "formula": _("Formula")}, way)

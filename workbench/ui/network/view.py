@@ -203,6 +203,9 @@ class NetworkView(ItemView):
     def _close_inspector(self) -> None:
         commit_typing(self.inspector)
         self.inspector.hide()
+        self._halves.refresh()
+        # The drawing was pushed up to make room for the panel.
+        self.canvas.bring_all_into_view()
         self._show_drafts()
         self.canvas.setFocus()
 
