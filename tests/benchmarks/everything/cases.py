@@ -51,6 +51,7 @@ SPECIAL = {
     "pagerank": Input.of(tables.links),
     "plan": Input.of(models.plan),
     "projection": Input.of(models.savings, "Calculation"),
+    "risk-profile": DIAGRAM,
     "score-cases": replace(NETWORK, fixed=True),
     "sequences": BASKETS,
     "value-of-information": DIAGRAM,
