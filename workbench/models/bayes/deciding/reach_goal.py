@@ -62,8 +62,18 @@ def reach_goal(
 
     Source: an exhaustive search over interventions, which are those of Pearl, Causality (2000).
     """
-    flat, whole = network.flat, situation(network, evidence, do, likelihoods, remembers)
+    flat = network.flat
     chosen, warnings = _controls(flat, goal[0], controls, costs)
+    if budget is not None:
+        if not costs and (costs := _drawn_costs(flat, chosen)):
+            message = _("The costs of {nodes} come from the utilities that rest on them alone.")
+            warnings.append(message.format(nodes=_labels([flat.node(name) for name in costs])))
+        # A decision that followed its best policy would spend money outside the budget.
+        for node in (node for node in chosen if node.kind == "decision" and node.name not in {*evidence, *do}):
+            free = [state for state in node.states if not costs.get(node.name, {}).get(state)]
+            if 0 < len(free) < len(node.states):
+                do = {**do, node.name: free[0]}
+    whole = situation(network, evidence, do, likelihoods, remembers)
     now = trimmed(whole, whole.network.find_node(goal[0]))
     target, names = now.network.find_node(goal[0]), now.network.names
     if target in now.done:
@@ -110,6 +120,17 @@ def _controls(
     unused = [flat.node(name) for name in costs if name not in names]
     message = _("The costs of {nodes} are not used, because only controls have costs.")
     return [flat.node(name) for name in names], [message.format(nodes=_labels(unused))] if unused else []
+
+
+def _drawn_costs(flat: Network, controls: Sequence[Node]) -> dict[str, dict[str, float]]:
+    """What each option loses beside the cheapest. A total could weigh the utilities in some other unit."""
+    costs = {}
+    for node in controls if all(node.kind != "total" for node in flat.nodes) else ():
+        own = [u.table for u in flat.nodes if u.kind == "utility" and u.parents == (node.id,) and u.table.max() <= 0]
+        if own and node.kind == "decision":
+            values = np.sum(own, axis=0)
+            costs[node.name] = dict(zip(node.states, (values.max() - values).tolist(), strict=True))
+    return costs
 
 
 def _labels(nodes: Sequence[Node]) -> str:

@@ -106,14 +106,28 @@ def _plans(strategy: Strategy, id: str | None) -> dict[str, Strategy]:
     if diagram.findings_after([decision]):
         message = _("An outcome of {decision} has been observed, so its other options have no value.")
         raise Refusal(message.format(decision=structure.labels([decision])), setting="decision")
-    plans = {}
+    plans = []
     for option in range(structure.sizes[decision]):
         report_progress(option / structure.sizes[decision])
         plan = solve(diagram.setting({decision: option}), strategy.settled_before(decision)).require_proof()
-        plans[state_name(structure.nodes[decision], option)] = plan
-    if strategy.value - max(plan.value for plan in plans.values()) > TIE * sum(map(abs, strategy.parts.values())):
-        plans[_("The best policy")] = strategy
-    return plans
+        plans.append(plan)
+    # An option may be safe only through another choice that goes with it, so its name says so.
+    sure = [_sure_choices(plan) for plan in plans]
+    others = [node for node in diagram.open if len({own[node] for own in sure if node in own}) > 1]
+    named = {}
+    for option, (plan, own) in enumerate(zip(plans, sure, strict=True)):
+        choices = {decision: option} | {node: own[node] for node in others if node in own}
+        named[", ".join(state_name(structure.nodes[node], state) for node, state in choices.items())] = plan
+    if strategy.value - max(plan.value for plan in plans) > TIE * sum(map(abs, strategy.parts.values())):
+        named[_("The best policy")] = strategy
+    return named
+
+
+def _sure_choices(strategy: Strategy) -> dict[int, int]:
+    """The open decisions that take one option in every case that can arise."""
+    diagram = strategy.diagram
+    shares = {node: strategy.tree.joint(diagram.seen, diagram.done, [node]) for node in diagram.open}
+    return {node: int(own.argmax()) for node, own in shares.items() if own is not None and np.count_nonzero(own) == 1}
 
 
 def _profile(at: int, name: str, strategy: Strategy) -> Profile:
