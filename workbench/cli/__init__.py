@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-COMMANDS = ("methods", "show", "run", "convert", "reload", "decide", "report", "present", "compile")
+COMMANDS = ("methods", "show", "run", "convert", "reload", "decide", "match", "update", "report", "present", "compile")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -80,6 +80,7 @@ def main_parser() -> argparse.ArgumentParser:
     decide.add_argument("--choice", default="", metavar="TEXT", help=_("Default: the option that it recommends."))
     decide.add_argument("--reasons", default="", metavar="TEXT", help=_("Why you decided so."))
     _add_output(decide)
+    _add_learning(commands)
     report = commands.add_parser("report", help=_("Write a report of a project."))
     report.add_argument("input", metavar="PROJECT", help=_("project.dwb, or project.dwb#name for one item."))
     report.add_argument("out", metavar="OUTPUT", help=_("A .pdf, .docx, .html or .xlsx file."))
@@ -118,6 +119,25 @@ def method_parser(method: Method[Any]) -> argparse.ArgumentParser:
 
 def flag_of(setting: str) -> str:
     return "--" + setting.replace("_", "-")
+
+
+def _add_learning(commands: Any) -> None:
+    match = commands.add_parser("match", help=_("Say how a table records a network’s nodes, and save the project."))
+    update = commands.add_parser("update", help=_("Update a project’s network from new cases, and save it."))
+    for parser in (match, update):
+        parser.add_argument("input", metavar="PROJECT#NETWORK", help=_("The name is needed if there are several."))
+        parser.add_argument("data", metavar="TABLE", help=_("A row for each case."))
+        _add_output(parser)
+        _add_reading(parser)
+    match.add_argument("--guess", action="store_true", help=_("Accept the guesses for other spellings."))
+    for flag, metavar, help in (
+        ("--column", "NODE=COLUMN", _("The column that records a node.")),
+        ("--means", "NODE=STATE:LABEL", _("The state that a label or a range, such as “over 30”, stands for.")),
+        ("--empty", "NODE=STATE", _("The state that an empty cell stands for.")),
+    ):
+        match.add_argument(flag, action="append", default=[], metavar=metavar, help=help)
+    for flag, metavar, kind in (("--worth", "N", float), ("--start", "DATE", str), ("--end", "DATE", str)):
+        update.add_argument(flag, metavar=metavar, type=kind, default=argparse.SUPPRESS, help=_("As in learn-tables."))
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:

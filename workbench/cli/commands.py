@@ -66,6 +66,7 @@ def _result(arguments: list[str]) -> tuple[Result, dict[str, Any]]:
 
         return run_and_write(method, options["input"], typed, reading, options["out"]), options
     from workbench.cli.converting import convert, decide, reload, report
+    from workbench.cli.networks import match, update
     from workbench.cli.showing import list_methods, show
 
     commands: dict[str, Callable[[], Result]] = {
@@ -74,6 +75,8 @@ def _result(arguments: list[str]) -> tuple[Result, dict[str, Any]]:
         "show": lambda: show(options["input"], options["all"], reading),
         "convert": lambda: convert(options["input"], options["out"], reading, typed["decimal_comma"]),
         "decide": lambda: decide(options["input"], typed["choice"], typed["reasons"]),
+        "match": lambda: match(options["input"], reading, **typed),
+        "update": lambda: update(options["input"], reading, **typed),
         "report": lambda: report(options["input"], options["out"], typed["item"], typed["title"]),
         "reload": lambda: reload(options["input"], typed["file"], typed["sheet"], typed["force"]),
     }

@@ -85,11 +85,19 @@ class AnalysisView(ItemView):
             return result.table
         return result.model.network if isinstance(result.model, NetworkModel) else None
 
+    @property
+    def _updates(self) -> bool:
+        return self.item.method == "learn-tables"
+
     def _offer_what_was_made(self) -> None:
         """A network that was found in a table is drawn, too."""
         made, source = self._made, self.session.document.project.get(self.item.source)
         self.keep.setText(_("Keep as a table") if isinstance(made, Table) else _("Keep as a network"))
         self.keep.setVisible(made is not None)
+        if isinstance(made, Network) and self._updates:
+            self.keep.setText(_("Update the network"))
+            held = (item.content for item in self.session.document.project.items)
+            self.keep.setVisible(not any(isinstance(one, Network) and one.nodes == made.nodes for one in held))
         self.use.setVisible(self._has_uses)
         if is_drawn := isinstance(made, Network) and bool(source and source.gives(Table)):
             assert isinstance(made, Network)
@@ -128,7 +136,11 @@ class AnalysisView(ItemView):
             self.drawing.show_readouts(readouts(network, 0, {}, result))
 
     def _keep(self, document: Document) -> None:
-        if (made := self._made) is not None:
+        if isinstance(made := self._made, Network) and self._updates:
+            network = self.item.source
+            document.update_network(self.id, made)
+            document.show(network)
+        elif made is not None:
             source = document[self.item.source].name
             name = _("Learned: {source}").format(source=source) if isinstance(made, Network) else self.item.name
             document.show(
