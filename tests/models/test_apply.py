@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from workbench.core.numbers import format_number
 from workbench.models import reasons
 
 LEARNERS = [
@@ -89,3 +90,11 @@ def test_a_saved_project_scores_a_file(command, tmp_path):
     command("run", "apply", f"{project.path}#Tree", "--rows", tmp_path / "new.csv", "--out", tmp_path / "scored.csv")
     scored = wb.read_table(tmp_path / "scored.csv")
     assert scored["prediction"].cells() == ["good", "poor"] and "floor area >" in scored["reason"].cell(0)
+
+
+def test_a_reason_rounds_each_cell_as_it_is_rounded_elsewhere():
+    cells = [1.0005, 2.0015, 0.12345, 9.99951, 12345.5, 12346.5, -7.77749, 3e-7, 2e15]
+    model = wb.calculation_of([{"name": "x", "value": 5}, {"name": "y", "value": "=x"}])
+    for cell in cells:
+        reason = wb.apply(model, rows=wb.Table({"x": [cell]})).table["reason"].cell(0)
+        assert reason.startswith(f"x = {format_number(cell)} (")

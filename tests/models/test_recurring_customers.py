@@ -28,7 +28,7 @@ def test_without_an_identifier_a_tree_recites():
     assert wb.tree(visits(), target="leaves").values["accuracy"] > 0.9
 
 
-@pytest.mark.parametrize("method", [wb.tree, wb.svm, wb.rough_sets, wb.rule_search])
+@pytest.mark.parametrize("method", [wb.tree, wb.svm, wb.rough_sets, wb.rule_search, wb.learn_structure])
 @pytest.mark.parametrize("named", [{"Customer": CODES}, {"card no": 7 * WHO + 5000}])
 def test_chance_scores_as_chance(method, named):
     result = method(visits(**named), target="leaves")

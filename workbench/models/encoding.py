@@ -182,9 +182,13 @@ class Encoding(Struct, frozen=True):
         missing, huge, outside, pooled, unseen = {}, {}, {}, [], []
         for code in self.codes:
             report_progress()
-            missing[code.name] = int(np.count_nonzero((column := table[code.name]).missing))
+            column = table[code.name]
             if isinstance(code, NumberCode):
                 values = code.numbers(column)
+                if values.min(initial=code.low) >= code.low and values.max(initial=code.high) <= code.high:
+                    continue
+            missing[code.name] = int(np.count_nonzero(column.missing))
+            if isinstance(code, NumberCode):
                 huge[code.name] = int(np.count_nonzero(np.isnan(values))) - missing[code.name]
                 outside[code.name] = int(np.count_nonzero((values < code.low) | (values > code.high)))
                 continue

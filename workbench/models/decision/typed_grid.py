@@ -73,6 +73,8 @@ class TypedGrid:
     def block(self, rows: Sequence[int], columns: Sequence[int], blank: float | None = None) -> np.ndarray:
         """The figures there. Words are refused, and so are empty cells and dashes unless they stand for `blank`."""
         figures = self.figures[np.ix_(rows, columns)]
+        if figures.min(initial=0) >= -LARGEST and figures.max(initial=0) <= LARGEST:
+            return figures
         is_odd = ~(np.abs(figures) <= LARGEST)
         down, across = (np.array(own, int)[at] for own, at in zip((rows, columns), np.nonzero(is_odd), strict=True))
         is_blank = np.isnan(figures[is_odd]) & np.isin(self.words[down, across], () if blank is None else BLANKS)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from workbench.core.words import _
 
@@ -20,6 +21,7 @@ def may_be_pairs(cells: Sequence[str]) -> bool:
     return not all(re.match(r"-?0,\d|1,0+$", cell) for cell in cells)
 
 
+@lru_cache(maxsize=4096)
 def key_of(text: str) -> str:
     return " ".join(_PARTING.sub(" ", text.strip().casefold().rstrip(":?.")).split())
 

@@ -89,10 +89,16 @@ class _Corner:
         """Of the basis, if the levels that are off their bounds make one."""
         if self.is_inside.sum() != self.system.shape[0]:
             return None
+        # A row with slack only adds up the amounts, so just the rows that bind need inverting.
+        uses, has_slack = self._search.matrix[:, self.is_inside[: self._count]], self.is_inside[self._count :]
         try:
-            return np.linalg.inv(self.system[:, self.is_inside].toarray())
+            binding = np.linalg.inv(uses[~has_slack].toarray())
         except np.linalg.LinAlgError:
             return None
+        inverse = np.zeros((len(has_slack),) * 2)
+        inverse[:, ~has_slack] = np.vstack([binding, uses[has_slack] @ binding])
+        inverse[np.arange(len(binding), len(inverse)), has_slack] = -1
+        return inverse
 
     def reduced(self, prices: np.ndarray) -> np.ndarray:
         charged = self.system.T @ prices

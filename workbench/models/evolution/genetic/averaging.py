@@ -18,7 +18,7 @@ from workbench.models.risk.drawing import Uncertainties, distribution_of
 SURE = 0.95
 # A long calculation gets fewer draws, so that draws × formulas × periods stays near the WORK.
 FEWEST_DRAWS, MOST_DRAWS, WORK = 200, 1000, 20_000
-FRESH_FOR_EACH, CELLS_AT_ONCE = 100, 2**15
+FRESH_FOR_EACH, CELLS_AT_ONCE = 100, 2**17
 
 
 def uncertain_behind(model: Model, names: Sequence[str], fixed: Collection[str]) -> list[str]:

@@ -42,18 +42,22 @@ def extensions(
     """
     rows, positives = len(levels), int(is_positive.sum())
     evidence, lasts = np.zeros((len(parents), offsets[-1])), np.zeros((len(parents), offsets[-1]), np.int32)
-    counts = np.zeros((offsets[-1] + 1, 2), np.int64)
+    counts, fitting = np.zeros((offsets[-1] + 1, 2), np.int64), np.empty(rows, np.uint64)
     for parent in range(len(parents)):
         counts[:] = 0
+        # Rows are listed before they are counted, without a branch that the processor would have to guess.
+        found = 0
         for row in range(rows):
             fits = True
             for at in range(parents.shape[1]):
                 level = levels[row, parents[parent, at, 0]]
                 fits &= (level >= parents[parent, at, 1]) & (level <= parents[parent, at, 2])
-            if fits:
-                side = int(is_positive[row])
-                for column in range(levels.shape[1]):
-                    counts[levels[row, column] + 1, side] += 1
+            fitting[found] = row
+            found += fits
+        for row in fitting[:found]:
+            side = np.uint64(is_positive[row])
+            for column in range(levels.shape[1]):
+                counts[np.uint64(levels[row, column] + 1), side] += 1
         for level in range(1, len(counts)):
             counts[level, 0] += counts[level - 1, 0]
             counts[level, 1] += counts[level - 1, 1]
