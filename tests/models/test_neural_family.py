@@ -117,6 +117,11 @@ def test_a_quantity_is_halved_for_a_rule_of_classes_and_that_is_said():
     assert "median, 25" in result.warnings[0] and result.model.neurons.names == ["over 25"]
 
 
+def test_a_cut_below_the_median_is_not_called_the_median():
+    table = wb.Table({"x": np.arange(60.0) % 13, "y": np.minimum(np.arange(60.0), 15)})
+    assert any("is at its highest, over 14" in warning for warning in wb.perceptron(table, target="y").warnings)
+
+
 def test_the_radial_weights_are_those_of_least_squares():
     x = np.random.default_rng(3).uniform(0, 10, 200)
     table = wb.Table({"x": x, "y": np.sin(x)})

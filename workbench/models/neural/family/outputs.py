@@ -85,7 +85,10 @@ def class_task(table: Table, target: str, columns: Sequence[str] | None) -> Task
     cut = min(float(np.median(seen)), float(seen[seen < seen.max()].max()))
     labels = tuple(text.format(cut=format_number(cut)) for text in (_("{cut} or less"), _("over {cut}")))
     halves = replace(task.target, kind="category", values=(task.target.values > cut).astype(np.int32), labels=labels)
-    warning = _("This rule tells classes apart, so it learns whether “{name}” is over its median, {cut}.")
+    if cut == np.median(seen):
+        warning = _("This rule tells classes apart, so it learns whether “{name}” is over its median, {cut}.")
+    else:
+        warning = _("This rule tells classes apart, so it learns whether “{name}” is at its highest, over {cut}.")
     warnings = (*task.warnings, warning.format(name=task.target.name, cut=format_number(cut)))
     return replace(task, table=task.table.with_column(halves), warnings=warnings)
 
