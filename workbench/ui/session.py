@@ -178,7 +178,6 @@ class Session(QObject):
 
         The runs start last, because a thread that shares the interpreter makes building take twice as long.
         """
-        self.window.setUpdatesEnabled(False)
         try:
             self.changed.emit()
             self._start_jobs()
