@@ -6,7 +6,8 @@ import pytest
 import xlsxwriter
 
 import workbench as wb
-from workbench.core.cells import cell_text
+from workbench.core.cells import cell_text, usual_decimals
+from workbench.core.column_formulas import with_quotes
 
 TEXT = 'Shop,Margin,Sales,Weight\nA,12.5%,"$1,200",3 kg\nB,7%,$80.50,4 kg\nA,0,($15),5 kg\n'
 
@@ -96,6 +97,37 @@ def test_a_chosen_unit_outlives_a_recalculation_and_a_reload(project):
     assert project["T"].content["Profit"].unit == "$"
     with pytest.raises(wb.Refusal, match="one short word"):
         project.set_unit("T", "Profit", "12 monkeys")
+
+
+@pytest.mark.parametrize(("old", "new", "column", "unit"), [("%", "", "Margin", ""), ("$", "€", "Sales", "€")])
+def test_a_reload_asks_before_a_unit_changes(project, tmp_path, old, new, column, unit):
+    (tmp_path / "T.csv").write_text(TEXT.replace(old, new))
+    with pytest.raises(wb.Refusal, match=f"of “{column}”, which"):
+        project.reload("T")
+    project.reload("T", force=True)
+    assert project["T"].content[column].unit == unit and column in project["T"].content.notes[-1]
+
+
+def test_bare_numbers_are_not_taken_for_percentages_in_silence(project):
+    table = project["T"].content
+    appended = wb.append(table, other=wb.Table({"Margin": [15]}))
+    assert appended.table["Margin"].unit == "" and "unit of “Margin”" in " ".join(appended.warnings)
+    assert wb.append(table, other=wb.Table({"Margin": [0.15]})).table["Margin"].unit == "%"
+    with pytest.raises(wb.Refusal, match="write 10%"):
+        with_quotes(table, "Margin > 10")
+
+
+def test_percentages_are_not_totalled_unasked(project, tmp_path):
+    assert "Total of Margin" not in wb.group(project["T"].content, by="Shop").table.names
+    rows = "".join(f"2026-{month:02}-01,{off}%\n" for month in range(1, 13) for off in (5, 15))
+    (tmp_path / "d.csv").write_text("Month,Off\n" + rows)
+    ahead = wb.forecast(wb.read_table(tmp_path / "d.csv"), target="Off", methods=["naive"], horizon=1)
+    assert ahead.tables["forecast"]["value"].cells() == pytest.approx([0.1])
+
+
+def test_money_from_a_formula_is_shown_in_cents(project):
+    project.set_unit("T", project.insert_column("T", "Profit", formula="Sales * Margin"), "$")
+    assert usual_decimals(project["T"].content["Profit"]) == (2, True)
 
 
 def test_steps_keep_a_unit_only_while_it_is_true(project):

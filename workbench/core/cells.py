@@ -47,6 +47,10 @@ def usual_decimals(column: Column) -> tuple[int, bool]:
     """How many decimals suit a sample of the numbers as they are written, and whether that rounds any."""
     sample = column.values[:: len(column) // _ROWS_SAMPLED + 1]
     sample = sample[np.abs(sample) < 1e15] * (100 if column.unit == "%" else 1)
+    # Money that was worked out is shown in cents, unless it is small. A price of 1.459 that was given stays as it is.
+    is_worked_out = bool(column.formula or column.made_from) and is_written_first(column.unit)
+    if is_worked_out and np.abs(sample).sum() > len(sample) and not np.array_equal(sample.round(2), sample):
+        return 2, True
     for decimals in range(_MOST_DECIMALS + 1):
         if np.allclose(sample.round(decimals), sample, rtol=1e-13, atol=0):
             is_rounded = column.unit != "%" and not np.array_equal(sample.round(decimals), sample)

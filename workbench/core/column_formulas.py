@@ -16,6 +16,7 @@ from workbench.core.labels import label_kind, tidy_label
 from workbench.core.numbers import marks
 from workbench.core.numerals import read_numeral
 from workbench.core.progress import report_progress
+from workbench.core.shares import outgrows
 from workbench.core.table import DATE_TYPE, Column, Table
 from workbench.core.words import _, listed
 
@@ -46,6 +47,9 @@ def with_quotes(table: Table, typed: str) -> str:
         column = names.get((found[1] or "").casefold())
         before = found[0][: found.start(2) - found.start()]
         if column and column.unit and (amount := read_numeral(found[2], marks().decimal)):
+            if not amount.unit and outgrows(column, float(amount.plain)):
+                message = _("“{column}” holds percentages, so write {text}%.")
+                raise Refusal(message.format(column=column.name, text=found[2]))
             return before + amount.plain if amount.unit == column.unit != "%" else found[0]
         if (
             column is None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from workbench.core.cells import cell_text
 from workbench.core.ordering import with_order
+from workbench.core.shares import outgrows
 from workbench.core.table import Column, Table
 from workbench.core.words import _, count_of, listed, unique_names
 from workbench.formats.choices import Choices
@@ -73,7 +74,8 @@ class Origin(Struct, frozen=True, eq=False):
             losses.append(_("The order that you gave the rows"))
         if gone := [f"“{column.name}”" for column in table.columns if self._is_gone(column, fresh)]:
             losses.append(_("{names}, which the new reading lacks").format(names=listed(gone)))
-        return losses
+        both = [(old, fresh.by_id[old.id]) for old in table.columns if old.id in fresh.by_id and not old.formula]
+        return losses + [change for old, new in both if (change := _change_of_unit(new, old))]
 
     def merged(self, table: Table, fresh: Table) -> Table:
         """The fresh cells under the present names, roles, orders and formulas. New columns come last."""
@@ -103,7 +105,20 @@ def _dressed(fresh: Column, old: Column, notes: list[str]) -> Column:
             note = _("“{column}” has new labels, which were put last in its order: {labels}.")
             notes.append(note.format(column=old.name, labels=listed(new)))
         fresh = with_order(fresh, [*old.labels, *new])
-    return changed(fresh, name=old.name, role=old.role, unit=fresh.unit or old.unit)
+    if change := _change_of_unit(fresh, old):
+        notes.append(_("Lost in reloading: {loss}.").format(loss=change[0].lower() + change[1:]))
+    return changed(fresh, name=old.name, role=old.role, unit=fresh.unit if change else fresh.unit or old.unit)
+
+
+def _change_of_unit(fresh: Column, old: Column) -> str:
+    """Formulas and figures that were written for the old unit would go on as if nothing had happened."""
+    if old.unit and fresh.unit not in ("", old.unit):
+        message = _("The unit {old} of “{column}”, which is now in {new}")
+    elif fresh.kind == "number" and not fresh.unit and outgrows(old, fresh.values):
+        message = _("The % of “{column}”, which now has plain numbers: to a formula, 15 is a hundred times 15%")
+    else:
+        return ""
+    return message.format(column=old.name, old=old.unit, new=fresh.unit)
 
 
 def _differs(before: Column, after: Column, rows: np.ndarray) -> np.ndarray:

@@ -60,7 +60,8 @@ _SEASON = Setting(
 _METHODS = Setting(_("Methods"), _("Those to choose among."), unset=_AUTOMATIC, titles=WAYS, advanced=True)
 _REPEATS = Setting(
     _("Combine by"),
-    _("Amounts such as sales are totalled. Levels such as prices are averaged."),
+    _("Amounts such as sales are totalled. Levels such as prices are averaged. Automatic averages only percentages."),
+    unset=_AUTOMATIC,
     titles={"sum": _("Total"), "mean": _("Average")},
     advanced=True,
 )
@@ -90,7 +91,7 @@ def forecast(
     drivers: Annotated[Sequence[str] | None, _DRIVERS] = None,
     period: Annotated[int | None, _SEASON] = None,
     methods: Annotated[Sequence[Way] | None, _METHODS] = None,
-    combine: Annotated[Repeats, _REPEATS] = "sum",
+    combine: Annotated[Repeats | None, _REPEATS] = None,
     gaps: Annotated[Gaps | None, _GAPS] = None,
     short_cost: Annotated[float, _SHORT] = 1.0,
     over_cost: Annotated[float, _OVER] = 1.0,
@@ -123,6 +124,7 @@ def forecast(
     timing = with_events_found(timing, groups.values())
     future, given = _future(groups, values, timing)
     found = find_drivers(table, drivers, taken := [*taken, *timing.columns], future)
+    combine = combine or ("mean" if table[target].unit == "%" else "sum")
     gatherer = Gatherer(values, timing, found, combine, gaps)
     gathered = {name: gatherer.series(name, rows) for name, rows in groups.items()}
     series = [replace(each, is_signed=bool(_SIGNED.search(target))) for each in gathered.values() if each]

@@ -24,7 +24,7 @@ def is_identifier(column: Column) -> bool:
 def is_level(column: Column) -> bool:
     """Such as a price or a rate, which has an average but no total."""
     words = _words(column)
-    return bool(_RATE.search(words) or (_LEVEL.search(words) and not _TOTAL.search(words)))
+    return column.unit == "%" or bool(_RATE.search(words) or (_LEVEL.search(words) and not _TOTAL.search(words)))
 
 
 def _words(column: Column) -> str:

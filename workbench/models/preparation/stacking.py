@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench.core.cells import retyped
 from workbench.core.column_values import Words, shared_labels
+from workbench.core.shares import outgrows
 from workbench.core.table import Column
 
 
@@ -15,7 +16,11 @@ def kinds_clash(top: Column, bottom: Column) -> bool:
 
 
 def units_clash(top: Column, bottom: Column) -> bool:
-    return len({top.unit, bottom.unit} - {""}) > 1
+    if top.kind != "number" or bottom.kind != "number":
+        return False
+    if top.unit and bottom.unit:
+        return top.unit != bottom.unit
+    return outgrows(top, bottom.values) or outgrows(bottom, top.values)
 
 
 def stacked(top: Column, bottom: Column) -> Column:
