@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QApplication
 
 import workbench as wb
 from workbench.models.calculation.typing import starting_calculation
+from workbench.models.exploring.subject import written
 from workbench.project.document import Document
 from workbench.ui.decision.link_dialog import LinkDialog
+from workbench.ui.results.model_fields import value_in
 
 
 @pytest.fixture
@@ -35,6 +37,17 @@ def test_a_formula_is_typed_before_its_input_and_follows_a_renaming(user, view):
     assert view.sheet.source(5, 1) == "=Profit-Lease"
     user.control("Z")
     assert view.sheet.source(5, 1) == "=Profit-Rent"
+
+
+def test_a_percentage_stays_one_in_its_range_and_in_the_tools(user, view):
+    for column, text in enumerate(["Margin", "40%", "30", "45"]):
+        user.click_cell(view.grid, 5, column)
+        user.type(text)
+    plan = user.document["Plan"].content
+    margin = next(each for each in plan.inputs if each.name == "Margin")
+    assert (margin.low, margin.base, margin.high) == (0.3, 0.4, 0.45)
+    assert written(margin, margin.low) == "30%"
+    assert value_in("35", margin) == value_in("35%", margin) == 0.35
 
 
 def test_the_bar_edits_the_cell_and_a_bad_range_shows_there(user, view):

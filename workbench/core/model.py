@@ -45,6 +45,7 @@ class Input(Struct, frozen=True):
     correlations: dict[str, float] = {}
     making: Making | None = None
     follows: tuple[str, ...] = ()
+    percent: bool = False
 
 
 class Output(Struct, frozen=True):

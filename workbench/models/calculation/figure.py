@@ -112,7 +112,8 @@ class Figure(Struct, frozen=True):
             low = high = None
         choice = self.role == "choice", self.id, self.whole, self.options
         unit = "" if self.percent else self.unit
-        return Input(self.name, "number", base, low, high, (), unit, *choice, self.distribution, correlations)
+        law = self.distribution, correlations
+        return Input(self.name, "number", base, low, high, (), unit, *choice, *law, percent=self.percent)
 
     @property
     def fault(self) -> Fault | None:
@@ -150,7 +151,8 @@ class Figure(Struct, frozen=True):
             return None
         if self.low is None or self.high is None:
             return Fault("low" if self.low is None else "high", _("A range needs both a low and a high."))
-        said = {"low": format_exact(self.low), "high": format_exact(self.high), "likely": format_exact(likely)}
+        ends = {"low": self.low, "high": self.high, "likely": likely}
+        said = {name: format_exact(value, "%" * self.percent) for name, value in ends.items()}
         if self.low > self.high:
             return Fault("low", _("Its low, {low}, is above its high, {high}.").format(**said))
         if not self.low <= likely <= self.high:

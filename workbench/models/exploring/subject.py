@@ -67,7 +67,7 @@ def direction_of(model: Model, output: str | None, minimize: bool | None) -> Dir
 
 
 def style_of(figure: Input | Output) -> Style:
-    return Style(figure.unit, isinstance(figure, Output) and figure.percent)
+    return Style(figure.unit, figure.percent)
 
 
 def axis_of(figure: Input | Output) -> Axis:

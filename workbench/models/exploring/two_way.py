@@ -206,7 +206,7 @@ def _axis(each: Input) -> tuple[Axis, np.ndarray, np.ndarray, float]:
         here = values.index(each.base) if each.base in values else np.nan
         return axis, pixels, pixels.round().clip(0, len(values) - 1).astype(int), here
     low, high, here = placed(each, np.array([*limits_of(each), each.base], float)).tolist()
-    axis = Axis(each.name, each.unit, limits=(low, high), dates=input_axis(each).dates)
+    axis = Axis(each.name, each.unit, each.percent, limits=(low, high), dates=input_axis(each).dates)
     return axis, np.linspace(low, high, PIXELS), np.arange(PIXELS), here
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.core.numbers import format_number, format_percent
+from workbench.core.blocks import Style
+from workbench.core.numbers import format_percent
 from workbench.core.words import _
 from workbench.models.risk.drivers import Driver, Range
 from workbench.models.risk.study import Study
@@ -133,7 +134,8 @@ def _caution(study: Study) -> str:
 
 
 def _range(driver: Driver, ends: Range) -> str:
-    low, high = ("" if end is None else format_number(end, driver.input.unit, 3) for end in ends)
+    style = Style(driver.input.unit, driver.input.percent, 3)
+    low, high = ("" if end is None else style.write(end) for end in ends)
     if low == high:
         return low
     if low and high:

@@ -96,6 +96,10 @@ class FigureSheet(GridModel):
     def copied(self, row: int, column: int) -> str:
         return self.source(row, column) if self.field(row, column) == self.fields[column] else ""
 
+    def typed_ending(self, row: int, column: int) -> str:
+        figure = self.figure(row)
+        return "%" * bool(figure and figure.is_number and figure.percent and self.is_number(column))
+
     def heading(self, column: int) -> str:
         return FIELDS[self.fields[column]]
 

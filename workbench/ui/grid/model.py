@@ -44,7 +44,7 @@ class GridModel(QAbstractTableModel):
     def copied(self, row: int, column: int) -> str:
         return self.source(row, column)
 
-    def typed_ending(self, column: int) -> str:
+    def typed_ending(self, row: int, column: int) -> str:
         """What stands after the cursor when a number is begun, as % does in a column of shares."""
         return ""
 

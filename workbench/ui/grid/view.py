@@ -102,7 +102,8 @@ class Grid(QTableView):
             if event.key() == Key.Key_F2 and self.entry.editor:
                 self.entry.editor.end(False)
             elif begins_number and self.entry.editor:
-                self.entry.editor.insert(ending := self.cells.typed_ending(self.currentIndex().column()))
+                at = self.currentIndex()
+                self.entry.editor.insert(ending := self.cells.typed_ending(at.row(), at.column()))
                 self.entry.editor.cursorBackward(False, len(ending))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QWidget
 
 from workbench.core.cells import parse_number
 from workbench.core.model import Input
-from workbench.core.numbers import format_exact, format_number
+from workbench.core.numbers import format_exact, format_number, format_percent
 from workbench.core.settings import Parameter
 from workbench.core.words import _
 from workbench.models.exploring.probing import limits_of, with_range
@@ -23,7 +23,9 @@ Give = Callable[[float | str | None, object], None]
 
 
 def value_in(text: str, each: Input) -> float | str:
-    """What is not a number goes on as it is, for the method's check to refuse."""
+    """What is not a number goes on as it is, for the method's check to refuse. Of a percentage, 15 is 15%."""
+    if each.percent and (share := parse_number(text + "%")) is not None:
+        return share
     return text if each.categories or (number := parse_number(text)) is None else number
 
 
@@ -44,7 +46,8 @@ class _NumberRow(QWidget):
         self._input, self._give, self._stops, self._gesture = each, give, _stops(each), object()
         self.title, self.line = OneLine(), styled(QLineEdit(), "box")
         self.title.setText(f"{each.name} ({each.unit})" if each.unit else each.name)
-        self.line.setPlaceholderText(f"{each.base:.1f}" if each.kind == "date" else format_number(float(each.base)))
+        base = (format_percent if each.percent else format_number)(float(each.base))
+        self.line.setPlaceholderText(f"{each.base:.1f}" if each.kind == "date" else base)
         self.line.setFixedWidth(FIGURE_WIDTH)
         self.line.editingFinished.connect(self._commit)
         self.control = QSlider(Qt.Orientation.Horizontal)
@@ -57,7 +60,7 @@ class _NumberRow(QWidget):
     def show_value(self, value: float | str | None) -> None:
         number = float(self._input.base if value is None else value)
         if not self.line.isModified():
-            self.line.setText("" if value is None else format_exact(number))
+            self.line.setText("" if value is None else format_exact(number, "%" * self._input.percent))
         self.control.blockSignals(True)
         self.control.setValue(min(range(len(self._stops)), key=lambda at: abs(self._stops[at] - number)))
         self.control.blockSignals(False)

@@ -37,7 +37,7 @@ class _CaseCells(GridModel):
             return ""
         name, values = self.cases[column - 1]
         value = values.get(self.inputs[row - 1].name, "") if row else name
-        return value if isinstance(value, str) else format_exact(value)
+        return value if isinstance(value, str) else format_exact(value, "%" * self.inputs[row - 1].percent)
 
     def copied(self, row: int, column: int) -> str:
         return self.inputs[row - 1].name if row and not column else self.text(row, column)

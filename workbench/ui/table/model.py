@@ -57,7 +57,7 @@ class TableModel(GridModel):
     def source(self, row: int, column: int) -> str:
         return cell_text(self.table.columns[column], self.table_row(row)) if row < self.count else ""
 
-    def typed_ending(self, column: int) -> str:
+    def typed_ending(self, row: int, column: int) -> str:
         return "%" * (self.table.columns[column].unit == "%")
 
     def heading(self, column: int) -> str:

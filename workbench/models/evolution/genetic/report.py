@@ -188,7 +188,7 @@ class Report:
         )
 
     def _written(self, choice: Choice, value: float | str) -> str:
-        if isinstance(value, str) or choice.input.kind == "date":
+        if isinstance(value, str) or choice.input.kind == "date" or choice.input.percent:
             return written(choice.input, value)
         return format_number(value, choice.input.unit, MOST_DIGITS)
 
