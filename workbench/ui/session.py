@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import Cancelled, Refusal
@@ -178,17 +178,19 @@ class Session(QObject):
 
         The runs start last, because a thread that shares the interpreter makes building take twice as long.
         """
+        self.window.setUpdatesEnabled(False)
         try:
             self.changed.emit()
             self._start_jobs()
         finally:
             waiting = partial(_wait_for, [*self._running.values()], time.monotonic() + QUICK_SECONDS)
-            self.background.start("", waiting, lambda _nothing: self._paint_again())
+            self.background.start("", waiting, self._paint_again)
 
-    def _paint_again(self) -> None:
+    def _paint_again(self, _nothing: None) -> None:
         self.window.setUpdatesEnabled(True)
         # Qt drops a request that comes while updates are off, and makes no other if the whole window was dirty.
-        QCoreApplication.postEvent(self.window, QEvent(QEvent.Type.UpdateRequest))
+        after_layouts = Qt.EventPriority.LowEventPriority.value
+        QCoreApplication.postEvent(self.window, QEvent(QEvent.Type.UpdateRequest), after_layouts)
 
     def _update_views(self) -> None:
         deadline, was_settling = time.monotonic() + QUICK_SECONDS, self._settling
