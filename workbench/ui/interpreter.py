@@ -6,6 +6,8 @@ import sys
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer
 
+from workbench.ui.background import Background
+
 COLLECT_MILLISECONDS, IDLE_MILLISECONDS = 200, 5000
 # Partial collections, after which a full one no longer waits for a pause.
 OVERDUE = 2000
@@ -19,7 +21,7 @@ def tune_interpreter(owner: QObject) -> None:
     gc.disable()
     timer = QTimer(owner, interval=COLLECT_MILLISECONDS)
     idle = QTimer(owner, interval=IDLE_MILLISECONDS, singleShot=True)
-    idle.timeout.connect(free_memory)
+    idle.timeout.connect(lambda: idle.start() if _is_working() else free_memory())
     timer.timeout.connect(lambda: _collect(idle))
     timer.start()
 
@@ -40,6 +42,11 @@ def free_memory() -> None:
     gc.collect()
     # glibc keeps what is freed in the middle of its heap, which after some hours is hundreds of megabytes.
     _call_glibc("malloc_trim", 0)
+
+
+def _is_working() -> bool:
+    windows = QtWidgets.QApplication.topLevelWidgets()
+    return any(background.shown() for window in windows for background in window.findChildren(Background))
 
 
 def _call_glibc(name: str, *arguments: int) -> None:

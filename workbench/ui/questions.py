@@ -102,8 +102,9 @@ def answer(method: Method[Any], session: Session, subject: Item, **settings: Any
         settings = {p.name: tables[0].id for p in method.settings if p.type is Table and p.required} | settings
     with session.editing() as document:
         analysis = document.analyse(method.id, subject.id, **settings)
-    # A network or a calculation stays in view, as its findings or figures are changed there.
-    session.show(*[subject.id] * (subject.kind in ("network", "calculation")), analysis.id)
+        # A network or a calculation stays in view, as its findings or figures are changed there.
+        document.show(*[subject.id] * (subject.kind in ("network", "calculation")), analysis.id)
+    session.revealed.emit()
 
 
 def new_item(session: Session, own_method: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
@@ -30,6 +30,7 @@ from workbench.ui.theme import Mode, apply_theme, dress
 from workbench.ui.widgets import column, commit_typing, literal, panel, tip
 
 if TYPE_CHECKING:
+    from workbench.core.method import Method
     from workbench.project.document import Document
     from workbench.ui.workspace import Workspace
 
@@ -135,7 +136,8 @@ class Window(QMainWindow):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if "loading" not in vars(self.session):
-            QTimer.singleShot(0, self, lambda: self.session.loading)
+            # The first timer ends in this turn of the event loop, which painting has made long enough.
+            QTimer.singleShot(0, self, partial(QTimer.singleShot, 0, self, lambda: self.session.loading))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -188,10 +190,12 @@ class Window(QMainWindow):
             self.workspace.rebuild()
 
     def _finish_start_page(self) -> None:
+        """The icons' fonts take a turn of the event loop to load, so the questions come in another."""
         redraw_icons(self)
-        asked = sorted(
-            questions.methods("question"), key=lambda method: (*_FAMILIES, method.family).index(method.family)
-        )
+        self.session.start("", partial(questions.methods, "question"), self._offer_questions)
+
+    def _offer_questions(self, methods: list[Method[Any]]) -> None:
+        asked = sorted(methods, key=lambda method: (*_FAMILIES, method.family).index(method.family))
         self.start_page.offer_questions(
             (method.question, method.title, partial(questions.pose, method, self.session, self.files))
             for method in asked

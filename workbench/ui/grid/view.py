@@ -18,7 +18,8 @@ from workbench.ui.widgets import Command
 
 ROW_HEIGHT = 24
 MOST_CELLS_COPIED = 1_000_000
-_ROWS_MEASURED = 30
+# Hundreds of columns are each measured on fewer rows.
+_MOST_ROWS_MEASURED, _FEWEST_ROWS_MEASURED, _CELLS_MEASURED = 30, 8, 2000
 PADDING = 10
 _TABS = (Key.Key_Tab, Key.Key_Backtab)
 _Selecting = QItemSelectionModel.SelectionFlag
@@ -63,8 +64,10 @@ class Grid(QTableView):
             header.setSelectionModel(QItemSelectionModel(cells, header))
 
     def natural_width(self, column: int, most: int = 320) -> int:
-        sample = range(0, self.cells.shape[0], max(1, self.cells.shape[0] // _ROWS_MEASURED))
-        texts = [*self.cells.heading(column).split("\n"), *(self.cells.text(row, column) for row in sample)]
+        rows, columns = self.cells.shape
+        measured = min(_MOST_ROWS_MEASURED, max(_FEWEST_ROWS_MEASURED, _CELLS_MEASURED // columns))
+        sample = range(0, rows, max(1, rows // measured))
+        texts = {*self.cells.heading(column).split("\n"), *(self.cells.text(row, column) for row in sample)}
         advance = self.fontMetrics().horizontalAdvance
         return min(most, max(round(1.04 * advance(text[:200])) for text in texts) + 8 + PADDING)
 

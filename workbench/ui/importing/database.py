@@ -17,6 +17,8 @@ from workbench.core.errors import Refusal
 from workbench.core.numbers import format_exact
 from workbench.core.words import _
 from workbench.formats.choices import Choices
+from workbench.formats.connections import parse_address
+from workbench.formats.database import table_names
 from workbench.formats.sources import Database, NeedsPassword, Query
 from workbench.ui.dialog import Dialog
 from workbench.ui.importing.reader import Read, Reader
@@ -61,8 +63,6 @@ class DatabaseDialog(Dialog):
         self.address.textEdited.connect(self._forget_password)
 
     def list_tables(self) -> None:
-        from workbench.formats.database import table_names
-
         if found := self._database():
             self.work(_("Connecting"), partial(table_names, *found), self._show_tables)
 
@@ -86,8 +86,6 @@ class DatabaseDialog(Dialog):
 
     def _database(self) -> tuple[Database, str] | None:
         """A password in the address moves to its own box, out of sight."""
-        from workbench.formats.connections import parse_address
-
         try:
             if not self.address.text().strip():
                 raise Refusal(_("Give the address of a PostgreSQL database, or choose a SQLite file."))

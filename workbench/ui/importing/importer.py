@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from PySide6.QtWidgets import QFileDialog
 
@@ -15,7 +17,6 @@ from workbench.formats.sources import Database, File, Pasted, Query, Source
 from workbench.project.items import Item
 from workbench.ui.files import filter_for
 from workbench.ui.grid.clipboard import pasted_text
-from workbench.ui.importing.database import DatabaseDialog
 from workbench.ui.importing.preview import Preview
 from workbench.ui.importing.reader import Read, Reader
 from workbench.ui.prompts import ask
@@ -51,10 +52,7 @@ class Importer:
 
     def open_database(self, path: Path | None = None, then: Then = None) -> None:
         start = Query(Database("sqlite", str(path.absolute()) if path else ""))
-        dialog = DatabaseDialog(self._session, start, Choices(), partial(self._offer, then))
-        dialog.open()
-        if path:
-            dialog.list_tables()
+        self._ask_database(start, Choices(), partial(self._offer, then), connects=path is not None)
 
     def reload(self, table: str, source: File | None = None, previewed: bool = False) -> None:
         commit_typing(self._session.window)
@@ -64,7 +62,7 @@ class Importer:
         take = partial(self._reloaded, table, previewed)
         if isinstance(again, Query) and again.database not in self._session.passwords:
             # A project from someone else must not reach a server that its reader has not seen.
-            return DatabaseDialog(self._session, again, choices, take).open()
+            return self._ask_database(again, choices, take)
         self._read(again, choices, False, take, retry_afresh=previewed)
 
     def reload_elsewhere(self, table: str) -> None:
@@ -72,10 +70,23 @@ class Importer:
         origin = document.origin_of(table)
         if isinstance(origin.source, Query):
             choices, take = origin.choices_for(document.content(table, Table)), partial(self._reloaded, table, False)
-            return DatabaseDialog(self._session, origin.source, choices, take).open()
+            return self._ask_database(origin.source, choices, take)
         folder, caption = str(Path(origin.source.path).parent), _("Reload from another file")
         if chosen := QFileDialog.getOpenFileName(self._session.window, caption, folder, filter_for(TABLE_SUFFIXES))[0]:
             self.reload(table, File.at(chosen))
+
+    def _ask_database(
+        self, start: Query, choices: Choices, then: Callable[[Reader, Read], object], connects: bool = False
+    ) -> None:
+        """The dialog needs SQLAlchemy, which is too slow to import on the window's thread."""
+
+        def show(module: ModuleType) -> None:
+            dialog = module.DatabaseDialog(self._session, start, choices, then)
+            dialog.open()
+            if connects:
+                dialog.list_tables()
+
+        self._session.start(_("Opening a database"), partial(import_module, "workbench.ui.importing.database"), show)
 
     def _read(
         self,
