@@ -24,9 +24,19 @@ from workbench.ui.window import Window
 
 def measure(name, action, repeats=1):
     watches = [Watch(window, action) for _repeat in range(repeats)]
+    report(name, watches)
+
+
+def report(name, watches):
     times, gaps = [watch.seconds for watch in watches], [watch.gap_seconds for watch in watches]
     print(f"| {name} | {1000 * statistics.median(times):.0f} | {1000 * statistics.median(gaps):.0f} |", flush=True)
     settle(window)
+
+
+def load():
+    """The window starts this by itself, once it has painted."""
+    watch = Watch(window, lambda: None, lambda: "workspace" not in vars(window))
+    report("paint, and load the rest of the product", [watch])
 
 
 def views():
@@ -104,7 +114,7 @@ if __name__ == "__main__":
         window = Window(Path(folder))
         window.show()
         print("| action | ms | longest gap, ms |\n|---|---|---|")
-        measure("load the rest of the product", lambda: window.session.start("loading", int, int))
+        load()
         examples()
         for path in map(Path, sys.argv[1:]):
             measure(f"{path.name}: open", lambda path=path: window.files.open([path]))

@@ -8,7 +8,7 @@ from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -132,6 +132,13 @@ class Window(QMainWindow):
     def set_theme(self, mode: Mode) -> None:
         self.preferences.theme = mode
         self._follow_theme()
+
+    def event(self, event: QEvent) -> bool:
+        """Painting passes through here so that it keeps the interpreter's lock.
+
+        Or else each of a grid's thousands of calls into Python would wait for a busy thread to hand the lock back.
+        """
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
