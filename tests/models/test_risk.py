@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import workbench as wb
+from workbench.core.blocks import PLAIN
 from workbench.core.errors import Cancelled
 from workbench.core.progress import watched_by
+from workbench.models.risk.advising import about
 from workbench.models.risk.drawing import Uncertainties, hypercubes
 
 
@@ -198,3 +202,8 @@ def test_correlated_inputs_are_drawn_at_the_same_times():
 def test_the_steady_state_is_found_only_if_there_is_one(formula, steady):
     found = wb.projection(sheet(6, x={"value": f"={formula}", "start": 10})).values["steady_state"]
     assert found == pytest.approx(steady)
+
+
+@pytest.mark.parametrize(("error", "said"), [(0.05, "9,063"), (0.9, "9,063"), (7, "9,060"), (700, "9,060")])
+def test_a_headline_is_rounded_once(error, said):
+    assert about(SimpleNamespace(style=PLAIN), 9063.46, error) == said

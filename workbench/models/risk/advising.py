@@ -38,8 +38,11 @@ def verdict_of(study: Study) -> str:
 
 def about(study: Study, value: float, error: float) -> str:
     """Without digits that sampling leaves in doubt, though never with fewer than three."""
-    if value and error:
-        value = round(value, max(2 - math.floor(math.log10(abs(value))), -math.ceil(math.log10(error))))
+    if value and error and not study.style.percent:
+        three_digits = 2 - math.floor(math.log10(abs(value)))
+        decimals = max(three_digits, -math.ceil(math.log10(error)))
+        # Rounding a digit that is not shown could move one that is.
+        value = round(value, decimals) if decimals < max(0, three_digits + 1) else value
     return study.style.write(value)
 
 
