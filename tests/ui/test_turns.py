@@ -51,3 +51,11 @@ def test_a_poll_leaves_what_ends_meanwhile_for_the_next(user):
     assert handed == ["quick"]
     background.poll()
     assert handed == ["quick", "slow"]
+
+
+def test_a_new_view_waits_for_its_result_without_an_empty_drawing(user):
+    document = wb.Document()
+    table = document.add("Sales", Table([Column.blank("Price", 3)]))
+    user.take(document)
+    questions.answer(find_method("summary"), user.window.session, table)
+    assert user.views[0].outcome is None and user.views[0].drawing.isHidden()

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 # Most runs end within this, so their views go from one result to the next without showing a stale one between.
 QUICK_SECONDS = 0.02
+# A new view has this long to itself before a process is started beside it.
+FIRST_PAINT_SECONDS = 0.15
 # Enough to click through a small network while the kernels are first compiled.
 INTERPRETED_SECONDS = 5
 
@@ -156,7 +158,13 @@ class Session(QObject):
         if "_worker" not in vars(self):
             from workbench.models.registry import import_methods
 
-            self.background.start("", partial(self._worker.run, import_methods), failed=lambda error: None)
+            worker = self._worker
+
+            def warm() -> None:
+                time.sleep(FIRST_PAINT_SECONDS)
+                worker.run(import_methods)
+
+            self.background.start("", warm, failed=lambda error: None)
 
     def close(self) -> None:
         self.background.close()

@@ -50,6 +50,7 @@ class AnalysisView(ItemView):
         self.page = scrolling(panel(column(self.drawing, self.blocks, None, margins=(12, 2)), "surface"))
         self.setLayout(column(self.top, self.page, self.player, spacing=0))
         self.player.hide()
+        self.drawing.hide()
         self.player.moved.connect(self._show_blocks)
         self.blocks.set.connect(self.set_setting)
         self.blocks.dragged.connect(self._drag)
