@@ -8,7 +8,6 @@ from workbench.core.numbers import Marks, marks, use_marks
 from workbench.models.risk.distributions import (
     NAMES,
     example_of,
-    help_of,
     quantiles,
     read_distribution,
     usual_range,
@@ -54,7 +53,6 @@ def test_each_is_read_back_as_written_in_any_locale(kind, chosen):
         assert read_distribution(write_distribution(distribution)) == distribution
     finally:
         use_marks(before)
-    assert help_of(kind).startswith(kind)
 
 
 @pytest.mark.parametrize(

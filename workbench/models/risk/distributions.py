@@ -44,12 +44,6 @@ def example_of(kind: str) -> str:
     return write_distribution(Distribution(kind, FAMILIES[kind].example))
 
 
-def help_of(kind: str) -> str:
-    """One line: what its parameters are, and when to use it."""
-    family = FAMILIES[kind]
-    return f"{kind}({'; '.join(family.parameters) or '…'}): {family.help}"
-
-
 def family_of(distribution: Distribution) -> Family:
     """Its family, or a Refusal if its parameters make no sense."""
     kind, parameters = NAMES[find_name(distribution.kind, NAMES, _("distribution"))], distribution.parameters
