@@ -7,7 +7,8 @@ import xlsxwriter
 
 import workbench as wb
 from workbench.core.cells import cell_text, usual_decimals
-from workbench.core.column_formulas import with_quotes
+from workbench.formats.calculations import calculation_from_table
+from workbench.models.calculation.typing import calculation_of
 
 TEXT = 'Shop,Margin,Sales,Weight\nA,12.5%,"$1,200",3 kg\nB,7%,$80.50,4 kg\nA,0,($15),5 kg\n'
 
@@ -113,8 +114,65 @@ def test_bare_numbers_are_not_taken_for_percentages_in_silence(project):
     appended = wb.append(table, other=wb.Table({"Margin": [15]}))
     assert appended.table["Margin"].unit == "" and "unit of “Margin”" in " ".join(appended.warnings)
     assert wb.append(table, other=wb.Table({"Margin": [0.15]})).table["Margin"].unit == "%"
-    with pytest.raises(wb.Refusal, match="write 10%"):
-        with_quotes(table, "Margin > 10")
+
+
+@pytest.mark.parametrize(
+    "text", ["Margin > 10", "10<=Margin", "Shop = A and Margin > 10", 'if(Margin >= 10 or Sales > 5, "a", "b")']
+)
+def test_a_formula_does_not_compare_percentages_with_a_bare_number(project, text):
+    with pytest.raises(wb.Refusal, match="Write 10%"):
+        wb.select_rows(project["T"].content, where=text)
+    with pytest.raises(wb.Refusal, match="Write 10%"):
+        project.insert_column("T", formula=text)
+
+
+@pytest.mark.parametrize(
+    "where", ["Margin > 0.1", "Margin > 10 %", "Margin > 10 / 100", "Sales * Margin > 10 and Shop = A"]
+)
+def test_sound_comparisons_of_percentages_are_taken(project, where):
+    assert wb.select_rows(project["T"].content, where=where).table["Margin"].cells() == [0.125]
+
+
+def test_gaps_among_percentages_are_not_filled_with_a_bare_number(project):
+    project.set_cells("T", {(1, "Margin"): ""})
+    with pytest.raises(wb.Refusal, match="Write 15%"):
+        wb.fill_missing(project["T"].content, using="value", value="15")
+    assert wb.fill_missing(project["T"].content, using="value", value="15%").table["Margin"].cell(1) == 0.15
+
+
+def test_another_formula_does_not_inherit_the_unit(project):
+    project.set_unit("T", project.insert_column("T", "F", formula="Margin / 2"), "%")
+    project.rename_column("T", "Margin", "Share")
+    project.set_formula("T", "F", "=Share / 2")
+    assert cell_text(project["T"].content["F"], 0) == "6.25%"
+    project.set_formula("T", "F", "Sales / 2")
+    assert cell_text(project["T"].content["F"], 0) == "600"
+
+
+@pytest.mark.parametrize(("unit", "of_losses", "shown"), [("€", "€", "€"), ("kg", "", "kg"), ("%", "", "%")])
+def test_a_forecast_hands_its_unit_on(unit, of_losses, shown):
+    project = wb.Document()
+    project.add("T", wb.Table({"Year": range(2000, 2020), "Y": [0.5 + at * 7 % 11 / 100 for at in range(20)]}))
+    project.set_unit("T", "Y", unit)
+    forecast = project.analyse("forecast", "T", target="Y", methods=["naive"], horizon=1).id
+    assert project.take_offer(forecast, "plans").settings["unit"] == of_losses
+    result = project.run(project.take_offer(forecast, "input").id)
+    assert shown in result.blocks[0].text(0, 1 if unit == "%" else 2)
+    assert result.tables["figures"]["value"].cell(0) == pytest.approx(0.51, abs=0.02)
+
+
+def test_ranges_of_percentages_are_named_in_percent(project):
+    ranges = wb.discretize(project["T"].content, columns="Margin", how="by-hand", cuts=[0.07, 0.125]).table
+    assert ranges["Margin (range)"].cells() == ["≥ 12.5%", "7% – 12.5%", "< 7%"]
+
+
+def test_a_calculation_shows_shares_in_percent():
+    rows = [{"name": "Rate", "value": "5%", "low": "2%", "high": "7%"}, {"name": "Due", "value": "=Rate * 30000"}]
+    result = wb.calculate(calculation := calculation_of(rows))
+    assert [result.blocks[0].text(row, 1) for row in range(2)] == ["5%", "1,500"]
+    assert result.tables["figures"]["value"].cells() == [0.05, 1500]
+    assert result.tables["calculation"]["high"].cell(0) == "7%"
+    assert calculation_from_table(result.tables["calculation"]) == calculation
 
 
 def test_percentages_are_not_totalled_unasked(project, tmp_path):

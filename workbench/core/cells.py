@@ -5,7 +5,7 @@ That parser's bulk half loads Arrow, so it is imported only when the first cell 
 
 import datetime
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import compress
@@ -17,8 +17,9 @@ from workbench.core.blanks import PADDING, means_missing
 from workbench.core.errors import Refusal
 from workbench.core.label_lookup import extended, positions_among
 from workbench.core.labels import relabelled, tidy_label
-from workbench.core.numbers import is_written_first, marks
+from workbench.core.numbers import format_exact, is_written_first, marks
 from workbench.core.numerals import is_identifier, read_numeral, reads_two_ways
+from workbench.core.shares import outgrows
 from workbench.core.table import CellValue, Column, Kind
 from workbench.core.words import _, listed, ngettext
 
@@ -86,6 +87,18 @@ def edit_cells(column: Column, texts: Mapping[int, str]) -> Column:
             )
             raise Refusal(message.format(column=column.name, text=typed[at].strip()))
     return replace(column, values=values, unit=_unit_after(column, rows, typed_units))
+
+
+def require_percent_signs(column: Column, cells: Iterable[object]) -> None:
+    """Among percentages, the text 15 is hardly ever meant as 1,500%. A Python number is taken at its word."""
+    if column.unit != "%":
+        return
+    bare = list(dict.fromkeys(cell for cell in cells if isinstance(cell, str) and "%" not in cell))
+    sizes = np.abs([parse_number(text) or 0 for text in bare])
+    if outgrows(column, sizes):
+        message = _("“{column}” holds percentages, where a bare {text} would be {share}. Write {text}%.")
+        text = bare[sizes.argmax()].strip()
+        raise Refusal(message.format(column=column.name, text=text, share=format_exact(parse_number(text) or 0, "%")))
 
 
 def filled_with(column: Column, rows: np.ndarray, text: str) -> Column:

@@ -7,30 +7,44 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.cells import require_percent_signs
 from workbench.core.column_functions import COLUMNS
 from workbench.core.column_values import Words, is_date
 from workbench.core.errors import Refusal
-from workbench.core.formula import Formula, Link, Operand, Quoted, written_name
+from workbench.core.formula import Formula, Link, Operand, Quoted, Reference, written_name
 from workbench.core.formula_limits import check_extent
 from workbench.core.labels import label_kind, tidy_label
 from workbench.core.numbers import marks
 from workbench.core.numerals import read_numeral
 from workbench.core.progress import report_progress
-from workbench.core.shares import outgrows
 from workbench.core.table import DATE_TYPE, Column, Table
 from workbench.core.words import _, listed
+
+_SIDE = r"\s*(#\d+|[-−+]?[\d.]+)\s*"
+_LONE_COMPARISON = re.compile(rf"(?i)(?:^|[(,;]|\b(?:and|or|not)){_SIDE}[<>!=≤≥≠]+{_SIDE}(?=$|[),;]|and|or)")
 
 
 def parse_formula(table: Table, text: str) -> Formula:
     if not isinstance(text, str) or not text.strip().removeprefix("="):
         raise Refusal(_("Write a formula, such as Price * Units."))
     try:
-        return Formula.parse(text, _names(table), _no_links, COLUMNS)
+        formula = Formula.parse(text, _names(table), _no_links, COLUMNS)
     except Refusal:
         # Among a function's arguments, the end of a bare label cannot be told.
         if re.search("[,;']", text):
             raise
-        return Formula.parse(with_quotes(table, text), _names(table), _no_links, COLUMNS)
+        formula = Formula.parse(with_quotes(table, text), _names(table), _no_links, COLUMNS)
+    _require_percent_signs(table, formula)
+    return formula
+
+
+def _require_percent_signs(table: Table, formula: Formula) -> None:
+    """Only where a column is compared by itself: Sales * Discount > 10 is sound."""
+    text = "".join(part if isinstance(part, str) else f"#{at}" for at, part in enumerate(formula.parts))
+    for sides in _LONE_COMPARISON.findall(text):
+        place, number = sorted(sides, key=lambda side: side[0] != "#")
+        if place[0] == "#" != number[0] and isinstance(used := formula.parts[int(place[1:])], Reference):
+            require_percent_signs(table.by_id[used.id], [number.replace(".", marks().decimal)])
 
 
 def with_quotes(table: Table, typed: str) -> str:
@@ -47,9 +61,6 @@ def with_quotes(table: Table, typed: str) -> str:
         column = names.get((found[1] or "").casefold())
         before = found[0][: found.start(2) - found.start()]
         if column and column.unit and (amount := read_numeral(found[2], marks().decimal)):
-            if not amount.unit and outgrows(column, float(amount.plain)):
-                message = _("“{column}” holds percentages, so write {text}%.")
-                raise Refusal(message.format(column=column.name, text=found[2]))
             return before + amount.plain if amount.unit == column.unit != "%" else found[0]
         if (
             column is None

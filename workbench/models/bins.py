@@ -70,7 +70,7 @@ def total_bits(counts: np.ndarray) -> np.ndarray:
 def binned(column: Column, cuts: np.ndarray) -> Column:
     """An ordered category. A value on a cut belongs to the range above it."""
     codes = np.where(column.missing, -1, np.searchsorted(cuts, column.values, "right")).astype(np.int32)
-    return replace(column, kind="category", values=codes, labels=_range_names(cuts), ordered=True)
+    return replace(column, kind="category", values=codes, labels=_range_names(cuts, column.unit == "%"), ordered=True)
 
 
 def _is_worth_cutting(*parts: np.ndarray) -> bool:
@@ -95,11 +95,12 @@ def _tidied(cuts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.array([round(cut, at) + 0.0 for cut, at in zip(cuts.tolist(), places.tolist(), strict=True)])
 
 
-def _range_names(cuts: np.ndarray) -> tuple[str, ...]:
+def _range_names(cuts: np.ndarray, are_shares: bool) -> tuple[str, ...]:
     if len(cuts) == 0:
         return (_("all"),)
     # Cuts that are short, as typed ones are, are written in full.
     least = 9 if all(float(f"{cut:.9g}") == cut for cut in cuts) else 5
-    spellings = ([format_number(cut, digits=digits) for cut in cuts] for digits in range(least, 18))
-    written = next((texts for texts in spellings if len(set(texts)) == len(texts)), list(map(repr, cuts.tolist())))
+    cuts, sign = (cuts * 100, "%") if are_shares else (cuts, "")
+    spellings = ([format_number(cut, digits=digits) + sign for cut in cuts] for digits in range(least, 18))
+    written = next((texts for texts in spellings if len(set(texts)) == len(texts)), [f"{cut}{sign}" for cut in cuts])
     return (f"< {written[0]}", *(f"{low} – {high}" for low, high in pairwise(written)), f"≥ {written[-1]}")

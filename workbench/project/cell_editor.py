@@ -9,13 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.cells import edit_cells, filled_with, parse_number
+from workbench.core.cells import edit_cells, filled_with, require_percent_signs
 from workbench.core.errors import Refusal
 from workbench.core.finding import Search
 from workbench.core.labels import FEW_LABELS
-from workbench.core.numbers import format_exact, marks
+from workbench.core.numbers import marks
 from workbench.core.progress import report_progress
-from workbench.core.shares import outgrows
 from workbench.core.table import Column, Kind, is_gap
 from workbench.core.words import _
 from workbench.project.editor import Typed, checked_text
@@ -95,7 +94,7 @@ class CellEditor(TableEditor):
             report_progress()
             found = search.matches(column)
             if not column.formula and len(hits := np.flatnonzero(found) if among is None else among[found[among]]):
-                _require_percent_signs(column, [by])
+                require_percent_signs(column, [by])
                 touched[column.name] = hits
         with self.as_one(_("replace")):
             self._change(table, touched, lambda column, name: search.replaced(column, touched[name], checked_text(by)))
@@ -125,7 +124,7 @@ def _typed_into(column: Column, cells: Mapping[int, Typed]) -> Column:
     """An empty column of numbers, as a new one is, takes the kind that the reader of files would give the cells."""
     texts = {row: _as_typed(cell, column) for row, cell in cells.items()}
     if column.kind != "number" or not column.missing.all():
-        _require_percent_signs(column, cells.values())
+        require_percent_signs(column, cells.values())
         return edit_cells(column, texts)
     from workbench.core.texts import Texts
     from workbench.formats.choices import ColumnChoice
@@ -144,18 +143,6 @@ def _typed_into(column: Column, cells: Mapping[int, Typed]) -> Column:
         if read.kind == "number":
             return typed_as("number")
     return typed_as("text" if read.kind == "text" and len(read.labels) > FEW_LABELS else "category")
-
-
-def _require_percent_signs(column: Column, cells: Iterable[Typed]) -> None:
-    """Among percentages, the text 15 is hardly ever meant as 1,500%. A Python number is taken at its word."""
-    if column.unit != "%":
-        return
-    bare = list(dict.fromkeys(cell for cell in cells if isinstance(cell, str) and "%" not in cell))
-    sizes = np.abs([parse_number(text) or 0 for text in bare])
-    if outgrows(column, sizes):
-        message = _("“{column}” holds percentages, where a bare {text} would be {share}. Write {text}%.")
-        text = bare[sizes.argmax()].strip()
-        raise Refusal(message.format(column=column.name, text=text, share=format_exact(parse_number(text) or 0, "%")))
 
 
 def _as_typed(value: object, column: Column) -> str:

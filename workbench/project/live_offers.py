@@ -15,7 +15,7 @@ from workbench.core.words import _
 from workbench.models.calculation.figure import Figure
 from workbench.models.calculation.sheet import Calculation
 from workbench.models.decision.payoffs import Assumption, Cell, Payoffs
-from workbench.models.forecasting.offers import OUTCOMES, SCENARIO_CHANCES
+from workbench.models.forecasting.offers import OUTCOMES, SCENARIO_CHANCES, currency_in
 from workbench.project.items import Item
 from workbench.project.links import output_formula, write_link
 from workbench.project.table_editor import TableEditor
@@ -64,14 +64,17 @@ def add_live_plans(editor: TableEditor, forecast: Item, result: Result, listing:
     options = tuple(_("Plan for {outcome}").format(outcome=title.lower()) for title in titles)
     losses = tuple(tuple(loss(plan, outcome) for outcome in range(3)) for plan in range(3))
     item = editor.add(listing.title, Payoffs(options, tuple(titles), losses, SCENARIO_CHANCES, assumptions))
+    editor.set(item.id, unit=currency_in(figures[0].unit))
     note = _("Minus figures are losses. The assumptions Low, Likely and High follow “{name}”. Type in your own costs.")
     editor.annotate(item.id, note.format(name=forecast.name))
     return editor[item.id]
 
 
 def add_live_inputs(editor: TableEditor, forecast: Item, result: Result, listing: Listing) -> Item:
-    named = zip(listing.table["name"].cells(), _figures_by_series(result), strict=True)
-    figures = tuple(Figure(new_id(), str(name), _linked(editor, forecast, own[0], LIKE)) for name, own in named)
+    figures = tuple(
+        Figure(new_id(), str(name), _linked(editor, forecast, own, LIKE), unit=own.unit, percent=own.percent)
+        for name, (own, *_levels) in zip(listing.table["name"].cells(), _figures_by_series(result), strict=True)
+    )
     return editor.add(listing.title, Calculation(figures, notes=listing.table.notes))
 
 

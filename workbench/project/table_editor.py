@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from workbench.core.blanks import PADDING
 from workbench.core.cells import retyped
-from workbench.core.column_formulas import parse_formula, recomputed
+from workbench.core.column_formulas import formula_text, parse_formula, recomputed
 from workbench.core.errors import Refusal
 from workbench.core.identity import new_id
 from workbench.core.labels import tidy_label
@@ -117,9 +117,11 @@ class TableEditor(Editor):
             self._set_column(table, _("change a column’s unit"), changed(old, unit=unit))
 
     def set_formula(self, table: str, column: str, formula: str | None) -> None:
-        """None keeps the present values, as plain cells."""
+        """None keeps the present values, as plain cells. Another formula starts with no unit, as a new one does."""
         old = self._own(table)
         new = changed(old[column], formula=None if formula is None else parse_formula(old, formula), fault="")
+        if new.formula and formula_text(old, new.formula) != ((was := old[column].formula) and formula_text(old, was)):
+            new = changed(new, unit="")
         with self.as_one(_("change a formula")):
             self._set_columns(table, "", old.with_column(new).columns, new.id)
             if (origin := self[table].origin) and formula is None and old[column].formula:

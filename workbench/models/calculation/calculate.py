@@ -1,6 +1,7 @@
 """Works a calculation out at its likely values."""
 
 import math
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +12,7 @@ from workbench.core.method import method
 from workbench.core.numbers import format_number
 from workbench.core.result import Result
 from workbench.core.settings import Setting
-from workbench.core.table import Table
+from workbench.core.table import Column, Table
 from workbench.core.words import _, listed, unique_names
 from workbench.models.calculation.figure import DIGITS, Figure
 from workbench.models.calculation.sheet import Calculation
@@ -52,6 +53,12 @@ def calculate(calculation: Annotated[Calculation, Setting(_("Calculation"), _("I
     shown = Table(column for column in table.columns if column.name == "value" or not column.missing.all())
     written = written_table(calculation)
     blocks: list[Block] = [Listing("figures", _("Figures"), shown, headings, {"value": Style(digits=DIGITS)})]
+    if any(figure.is_share for figure in calculation.figures):
+        # A column has one style, so people get the values as text and programs keep the numbers.
+        texts = [f.written(values[f.id], with_unit=False) if f.id in values else None for f in calculation.figures]
+        worded = shown.with_column(replace(Column.of("value", texts), id=shown["value"].id))
+        numbers = Listing("figures", _("Figures as numbers"), shown, headings, prominence="data")
+        blocks = [Listing("written_figures", _("Figures"), worded, headings), numbers]
     if calculation.periods > 1:
         blocks.append(_periods(calculation, course))
     if outputs := calculation.outputs:

@@ -174,7 +174,9 @@ def written_table(calculation: Calculation) -> Table:
     """The table that reads back as this calculation. Past the first five, columns that say nothing are left out."""
     figures, typist = calculation.figures, Typist()
     columns: dict[str, list[Any]] = {f: [typist.text(calculation, each, f) for each in figures] for f in FIELDS}
-    columns |= {field: [getattr(figure, field) for figure in figures] for field in ("low", "high", "start")}
+    for field in ("low", "high", "start"):
+        if "%" not in "".join(columns[field]):
+            columns[field] = [getattr(figure, field) for figure in figures]
     if calculation.periods > 1:
         columns["periods"] = [calculation.periods, *[None] * (len(figures) - 1)]
     kept = enumerate(columns.items())

@@ -6,11 +6,13 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from workbench.core.blocks import Listing
+from workbench.core.blocks import Listing, Style
 from workbench.core.formula import written_name
 from workbench.core.model import Distribution
 from workbench.core.numbers import format_number
+from workbench.core.numerals import read_numeral
 from workbench.core.table import Table
 from workbench.core.words import _
 from workbench.models.calculation.figure import Figure, figure_names
@@ -40,14 +42,13 @@ def scenarios(title: str, name: str, ahead: np.ndarray) -> Listing:
     return headed_listing("scenarios", title, columns)
 
 
-def plans(name: str, span: str, ahead: np.ndarray, costs: Costs) -> Listing:
+def plans(name: str, span: str, ahead: np.ndarray, costs: Costs, style: Style) -> Listing:
     """A payoff table: a plan for each outcome, and what it loses if another comes."""
     titles = [title for title, _at in OUTCOMES.values()]
     levels = _levels(ahead)
-    labels = [
-        f"{title} ({format_number(level, digits=12)})" for title, level in zip(titles, levels.tolist(), strict=True)
-    ]
-    options = [_("Plan for {outcome}").format(outcome=label.lower()) for label in labels]
+    write = replace(style, digits=None if style.percent else 12).write
+    labels = [f"{title} ({write(level)})" for title, level in zip(titles, levels.tolist(), strict=True)]
+    options = [_("Plan for {outcome}").format(outcome=label[0].lower() + label[1:]) for label in labels]
     cells: dict[str, Any] = {"option": [*options, _("Probability")]}
     for key, level, chance in zip(OUTCOMES, levels, SCENARIO_CHANCES, strict=True):
         losses = np.maximum(costs.short * (level - levels), costs.over * (levels - level))
@@ -61,7 +62,12 @@ def plans(name: str, span: str, ahead: np.ndarray, costs: Costs) -> Listing:
     return Listing("plans", title, Table(cells), headings, note=note, offer="decision")
 
 
-def linkable(series: Mapping[str, np.ndarray]) -> Calculation:
+def currency_in(unit: str) -> str:
+    """The unit of a plan's losses. Kilograms short, at a cost for each, are no longer kilograms."""
+    return unit if (amount := read_numeral(f"1 {unit}", ".")) and not amount.is_measure else ""
+
+
+def linkable(series: Mapping[str, np.ndarray], style: Style) -> Calculation:
     """What a link can take from a forecast: Forecast!high, or with several series Forecast![Coffee: high]."""
     figures = []
     for name, ahead in zip(figure_names(series), series.values(), strict=True):
@@ -69,10 +75,10 @@ def linkable(series: Mapping[str, np.ndarray]) -> Calculation:
         law = _distribution(ahead)
         figures.append(Figure(outcome, outcome, None if law else float(ahead[LIKELY]), distribution=law))
         figures += [Figure(key, key, level) for key, level in zip(points, _levels(ahead).tolist(), strict=True)]
-    return Calculation(tuple(figures))
+    return Calculation(tuple(replace(figure, unit=style.unit, percent=style.percent) for figure in figures))
 
 
-def inputs(target: str, series: Sequence[tuple[str, np.ndarray]]) -> Listing:
+def inputs(target: str, series: Sequence[tuple[str, np.ndarray]], unit: str) -> Listing:
     given = [name for name, _ahead in series]
     names = _bare_names(given)
     # Where only signs told two series apart, as in A+ and A-, their names alone no longer do.
@@ -82,8 +88,11 @@ def inputs(target: str, series: Sequence[tuple[str, np.ndarray]]) -> Listing:
         if name != _bare_names([own])[0]
     )
     values = [write_distribution(law) if (law := _distribution(own)) else f"{own[LIKELY]:.6g}" for _name, own in series]
-    table = Table({"name": names, "value": values}, tuple(notes))
-    title, headings = _("Uncertain {name}").format(name=target), {"name": _("Name"), "value": _("Value")}
+    table = Table({"name": names, "value": values} | ({"unit": [unit] * len(names)} if unit else {}), tuple(notes))
+    title, headings = (
+        _("Uncertain {name}").format(name=target),
+        {"name": _("Name"), "value": _("Value"), "unit": _("Unit")},
+    )
     return Listing("input", title, table, headings, prominence="data", offer="calculation")
 
 

@@ -123,7 +123,7 @@ class Report:
         yield from self._working(parts, spectrum)
 
     def model(self) -> Calculation:
-        return linkable({each.series.name: self._ahead(each) for each in self._offered})
+        return linkable({each.series.name: self._ahead(each) for each in self._offered}, self.style)
 
     @property
     def _offered(self) -> Sequence[Outlook]:
@@ -202,8 +202,8 @@ class Report:
         ahead, name = self._ahead(self.shown), self._name(self.shown)
         yield scenarios(f"{self.shown.series.name}: " * bool(self.group) + self._ahead_title(), name, ahead)
         if ahead[HIGH] - ahead[LOW] > 1e-6 * np.abs(ahead).max():
-            yield plans(name, self._ahead_title(), ahead, self.costs)
-        yield inputs(self.target, [(self._name(each), self._ahead(each)) for each in self._offered])
+            yield plans(name, self._ahead_title(), ahead, self.costs, self.style)
+        yield inputs(self.target, [(self._name(each), self._ahead(each)) for each in self._offered], self.style.unit)
 
     def _effects(self) -> Listing:
         effects = [weight or None for weight in self.shown.history.weights.tolist()]

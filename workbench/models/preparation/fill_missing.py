@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from workbench.core.cells import filled_with
+from workbench.core.cells import filled_with, require_percent_signs
 from workbench.core.errors import Refusal
 from workbench.core.making import Filled
 from workbench.core.method import method
@@ -74,6 +74,7 @@ def fill_missing(
 
 def _filled(column: Column, gaps: np.ndarray, learned: Column, using: How, value: str) -> Column:
     if using == "value":
+        require_percent_signs(column, [value])
         return filled_with(column, gaps, value)
     if using == "previous":
         return column.take(np.maximum.accumulate(np.where(column.missing, 0, np.arange(len(column)))))
