@@ -6,9 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.cells import parse_number
 from workbench.core.errors import Refusal
 from workbench.core.making import Source
 from workbench.core.model import Model
+from workbench.core.numbers import format_number
 from workbench.core.table import Column, Table
 from workbench.core.words import _, listed
 from workbench.models.columns import quoted
@@ -112,10 +114,17 @@ def _folded(name: str) -> str:
     return re.sub(r"[\s_]+", "", name).casefold()
 
 
+def _spelt(label: str) -> str:
+    """The range "< 12.5%" is "< 0.125" in rows that give their shares as decimals."""
+    if "%" in label:
+        label = re.sub(r"\d[\d.,]*%", lambda share: format_number(parse_number(share[0]) or 0, digits=15), label)
+    return _folded(label)
+
+
 def _respelt(column: Column, categories: Sequence[str]) -> Column:
     if not (column.has_labels and categories):
         return column
-    known = {_folded(name): name for name in categories}
+    known = {_spelt(name): name for name in categories}
     is_clear = len(known) == len(set(categories))
-    labels = Column.of("", [known.get(_folded(label), label) if is_clear else label for label in column.labels])
+    labels = Column.of("", [known.get(_spelt(label), label) if is_clear else label for label in column.labels])
     return replace(column, values=np.append(labels.values, -1).astype(np.int32)[column.values], labels=labels.labels)
