@@ -24,7 +24,8 @@ def read(own, cells):
         (("-10 to -5", "-5 to 0"), [-7, -5, 1], [0, 1, -1]),
         (("under 80", "80 to 90"), ["80-90", "<80", "85", "full"], [1, 0, 1, -1]),
         (("over 1", "over 5"), [3, 7], [-1, -1]),
-        (("under 50%", "over 50%"), [30, 70], [-1, -1]),
+        (("under 50%", "over 50%"), [0.5, 70], [-1, -1]),
+        (("under 12.5%", "12.5% to 50%", "over 50%"), [0.1, 0.3, 0.7, None], [0, 1, 2, -1]),
     ],
 )
 def test_states_named_after_ranges_take_numbers(states, cells, expected):

@@ -14,7 +14,7 @@ from workbench.models.bayes.nodes import Node, Reading
 from workbench.models.bayes.rules import state_number
 
 UNKNOWN = -1
-_NUMBER = r"\s*([-−]?\d[\d.,]*)\s*"
+_NUMBER = r"\s*([-−]?\d[\d.,]*%?)\s*"
 _RANGES = {
     "under": rf"(?:under|below|less than|fewer than|<){_NUMBER}",
     "up to": rf"(?:up to|at most|≤|<=){_NUMBER}|{_NUMBER}or (?:less|fewer|under)",
@@ -119,6 +119,9 @@ def _named_by_numbers(node: Node, numbers: np.ndarray) -> np.ndarray:
     values, firsts, repeats = np.unique(own, return_index=True, return_counts=True)
     at = np.searchsorted(values, numbers).clip(max=len(values) - 1)
     named = np.where(values[at] == numbers, np.where(repeats == 1, firsts, UNKNOWN)[at], UNKNOWN)
+    # Beside states in percent, a plain 30 is surely not 3,000%, and then 0.5 may not be 50% either.
+    if any("%" in state for state in node.states) and (np.abs(numbers) > 1).any():
+        return named
     return np.where(named < 0, _overlaid(named, _ranges(node), numbers), named)
 
 
