@@ -87,7 +87,7 @@ def figures_of(content: object) -> _Found:
         yield from _payoffs(content)
     elif isinstance(content, Model):
         for each in content.inputs:
-            style = Style(each.unit, each.percent, 6)
+            style = Style(percent=True, digits=None) if each.percent else Style(each.unit, digits=6)
             yield each.id or each.name, each.name, each.base, {"style": style}
             if each.low is not None and each.high is not None:
                 span = _("{low} to {high}").format(low=style.write(each.low), high=style.write(each.high))
