@@ -129,7 +129,7 @@ def test_a_record_follows_links_through_a_calculation_into_a_tree():
     [
         ('we,hold,cut\nhold,"10,10","0,12"\ncut,"12,0","1,2"\n', 1),
         ("we;a;b\nx;3,3;-1,5\ny;5,-1;1,1\n", 1),
-        ("we;a;b\nx;3,5;0,5\ny;5,5;1,5\n", 1.5),
+        ("we;a;b\nx;3,5;0\ny;5,5;1,5\n", 1.5),
     ],
 )
 def test_a_file_of_pairs_is_told_from_one_of_decimals(tmp_path, text, value):
