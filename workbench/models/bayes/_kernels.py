@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from workbench.core.compiling import kernel
+from workbench.core.compiling import SMALL_WORK, kernel
 from workbench.models.bayes._planning_kernels import (
     FIRST,
     HOME,
@@ -88,17 +88,14 @@ def _log(value: float) -> float:
     return math.log(value) if value > 0 else -math.inf
 
 
-@kernel(inline="always")
-def _sum(cells: Array, start: np.uint64, length: np.uint64) -> float:
-    """In four lanes and a fixed order, so that it vectorises and still agrees to the last bit with plain Python."""
-    a = b = c = d = 0.0
-    for group in range(length // np.uint64(4)):
-        at = start + np.uint64(4 * group)
-        a, b = a + cells[at], b + cells[at + np.uint64(1)]
-        c, d = c + cells[at + np.uint64(2)], d + cells[at + np.uint64(3)]
-    for rest in range(length - length % np.uint64(4), length):
-        a += cells[start + rest]
-    return (a + c) + (b + d)
+@kernel(fastmath={"reassoc"})
+def _weigh_quickly(cells: Array, origin: np.uint64, belief: Array, length: np.uint64) -> float:
+    """Its sum is in the processor's order, so it serves only trees too large to be run as plain Python."""
+    share = 0.0
+    for at in range(length):
+        cells[origin + at] *= belief[at]
+        share += cells[origin + at]
+    return share
 
 
 @kernel()
@@ -224,11 +221,15 @@ def _update(cells: Array, start: int, separator: int, belief: Array, in_logs: bo
         for at in range(length):
             belief[at] = belief[at] / cells[message + at] if cells[message + at] > 0 else 0.0
     for state in range(len(marginal)):
-        origin = np.uint64(start + state * separator)
-        for at in range(length):
-            cells[origin + at] *= belief[at]
-        marginal[state] = _sum(cells, origin, length)
-        total += marginal[state]
+        origin, share = np.uint64(start + state * separator), 0.0
+        if len(cells) > SMALL_WORK:
+            share = _weigh_quickly(cells, origin, belief, length)
+        else:
+            for at in range(length):
+                cells[origin + at] *= belief[at]
+                share += cells[origin + at]
+        marginal[state] = share
+        total += share
     for state in range(len(marginal)):
         marginal[state] /= total
 
