@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.project.examples import Example, all_examples
+from workbench.ui.interpreter import tune_interpreter
 from workbench.ui.network.canvas import Canvas
 from workbench.ui.neural.mlp.diagram import Diagram
 from workbench.ui.neural.mlp.layout import FOOT, HEAD
@@ -94,6 +95,7 @@ def draw(window: Window, example: Example, dark: bool) -> None:
 if __name__ == "__main__":
     os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "1.5"}
     app = QApplication()
+    tune_interpreter(app)
     with tempfile.TemporaryDirectory() as folder:
         window = Window(Path(folder))
         window.show()
