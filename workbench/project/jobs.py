@@ -126,10 +126,8 @@ class Job:
     def _subject(self) -> Content:
         """What the method is given: with its links answered, and a network as a model if it asks for one."""
         subject, holder = self.inputs.subject_of(self.item), self.inputs[self.item.source or self.item.id]
-        if isinstance(subject, DecisionTree):
-            subject = subject.judged(**holder.settings)
-        if isinstance(subject, Linked):
-            return subject.resolved(partial(answer_link, self.inputs))
+        if isinstance(linked := holder.judged, Linked):
+            return linked.resolved(partial(answer_link, self.inputs))
         if isinstance(subject, Network) and find_method(self.item.method).subject.type is Model:
             return NetworkModel(subject, known=canvas_of(holder))
         return subject

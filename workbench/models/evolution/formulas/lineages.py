@@ -1,13 +1,13 @@
 """Lineages of formulas that evolve apart and compete, a generation at a time."""
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from workbench.core.parallel import CORES
 from workbench.core.progress import report_progress
 from workbench.core.stepping import Edit
 from workbench.models.evolution.formulas._search_kernels import breed
@@ -63,7 +63,7 @@ class Lineages:
 
     def advance(self, state: Generation, steps: int) -> Generation:
         stop = state.step + steps
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, LINEAGES)) as pool:
+        with ThreadPoolExecutor(min(CORES, LINEAGES)) as pool:
             while state.step < stop and not state.finished:
                 report_progress(state.step / self.generations)
                 state = self._moved_on(self._bred(self._culled(state), pool))
